@@ -1,0 +1,1 @@
+"""Reports for long-term esophageal manometry."""

@@ -1,0 +1,1 @@
+"""DICOM in and out. It is handed callbacks and knows no jobs."""

@@ -1,0 +1,1 @@
+"""The domain, without torch or DICOM."""

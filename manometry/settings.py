@@ -1,0 +1,44 @@
+"""What a site can set about the analysis: the `[analysis]` table of the settings file."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from manometry.catheters import Catheter, CatheterKind
+from manometry.model import Model
+from manometry.recording import System
+
+ClusterMethod = Literal["body", "paper", "paper-kmeans", "paper-dtw"]
+
+
+class IrpLimit(Model):
+    """A median IRP at or above the limit is abnormal."""
+
+    system: System
+    catheter_kind: CatheterKind
+    supine_mmhg: float = Field(gt=0)
+    upright_mmhg: float = Field(gt=0)
+
+
+# Chicago v4.0 (Yadlapati et al. 2021). It gives none for perfused catheters, which read lower.
+CHICAGO_IRP_LIMITS = (
+    IrpLimit(system="medtronic", catheter_kind="solid-state", supine_mmhg=15, upright_mmhg=12),
+    IrpLimit(system="laborie", catheter_kind="solid-state", supine_mmhg=22, upright_mmhg=15),
+    IrpLimit(system="diversatek", catheter_kind="solid-state", supine_mmhg=22, upright_mmhg=15),
+)
+
+
+class AnalysisSettings(Model):
+    model: Path | None = None
+    """Detector weights; the shipped ones when unset."""
+    clustering: ClusterMethod = "body"
+    catheters: tuple[Catheter, ...] = ()
+    irp_limits: tuple[IrpLimit, ...] = ()
+    """These add to the Chicago limits, or replace them for the same system and kind."""
+    words: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """More words for markers and diaries, by meaning."""
+
+    def irp_limit(self, system: System | None, kind: CatheterKind | None) -> IrpLimit | None:
+        limits = (*self.irp_limits, *CHICAGO_IRP_LIMITS)
+        return next((limit for limit in limits if (limit.system, limit.catheter_kind) == (system, kind)), None)

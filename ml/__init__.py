@@ -1,0 +1,1 @@
+"""What learns: detectors, clustering, training and scoring."""

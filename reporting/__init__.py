@@ -1,0 +1,1 @@
+"""An Analysis in; figures, PDF, SR and thumbnails out. Nothing here measures."""

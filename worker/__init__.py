@@ -1,0 +1,1 @@
+"""Running things: the pipeline, settings, job store, Celery tasks and monitor."""

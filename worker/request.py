@@ -1,0 +1,33 @@
+"""What goes into the pipeline and what comes out. Importing this loads nothing heavy."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from manometry.identity import Identity
+from manometry.recording import System
+
+
+@dataclass(frozen=True)
+class Request:
+    sources: tuple[Path, ...]
+    """One export, or the waveform instances of one recording."""
+    catheter: str | None = None
+    system: System | None = None
+    rate_hz: float | None = None
+    start: datetime | None = None
+    identity: Identity = field(default_factory=Identity)
+    """Completes the file's own identity. A contradiction is refused."""
+    diary: Path | None = None
+    history: Path | None = None
+    corrections: Path | None = None
+    replaces: str | None = None
+    """The fingerprint of the earlier report of this recording."""
+
+
+@dataclass(frozen=True)
+class Outputs:
+    fingerprint: str
+    pdf: Path
+    dicom: tuple[Path, ...]
+    """In sending order. Empty when the patient is not identified."""
