@@ -83,7 +83,7 @@ class Recording:
         """Without a profile these are nominal: good for finding and drawing swallows, not for measuring."""
         if self.profile:
             return np.array(self.profile.depths_cm, np.float64)
-        return np.arange(self.sensor_count) * min(35 / (self.sensor_count - 1), 3.0)
+        return np.arange(self.sensor_count, dtype=np.float64) * min(35 / (self.sensor_count - 1), 3.0)
 
     def read(self, start: int, stop: int) -> Pressure:
         """Samples start to stop, NaN where that reaches past either end."""
