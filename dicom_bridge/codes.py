@@ -1,0 +1,75 @@
+"""Coded concepts. What DICOM has no code for is in the private scheme 99DEGLUT, whose values never change."""
+
+from typing import NamedTuple
+
+from pydicom.dataset import Dataset
+
+PRIVATE_SCHEME = "99DEGLUT"
+
+
+class Code(NamedTuple):
+    value: str
+    scheme: str
+    meaning: str
+
+    def sequence(self) -> list[Dataset]:
+        """The value of a code sequence attribute."""
+        item = Dataset()
+        setattr(item, "CodeValue" if len(self.value) <= 16 else "LongCodeValue", self.value)
+        item.CodingSchemeDesignator, item.CodeMeaning = self.scheme, self.meaning
+        return [item]
+
+
+def private(value: str, meaning: str) -> Code:
+    return Code(value, PRIVATE_SCHEME, meaning)
+
+
+def declare_private_scheme(dataset: Dataset) -> None:
+    scheme = Dataset()
+    scheme.CodingSchemeDesignator = PRIVATE_SCHEME
+    scheme.CodingSchemeName = "deglut esophageal manometry codes"
+    scheme.CodingSchemeResponsibleOrganization = "deglut"
+    dataset.CodingSchemeIdentificationSequence = [scheme]
+
+
+MMHG = Code("mm[Hg]", "UCUM", "mmHg")
+MMHG_CM = Code("mm[Hg].cm", "UCUM", "mmHg.cm")
+MMHG_S_CM = Code("mm[Hg].s.cm", "UCUM", "mmHg.s.cm")
+KILOHM = Code("kOhm", "UCUM", "kOhm")
+SECOND = Code("s", "UCUM", "s")
+CENTIMETRE = Code("cm", "UCUM", "cm")
+PERCENT = Code("%", "UCUM", "%")
+UNITY = Code("1", "UCUM", "no units")
+
+ESOPHAGEAL_PRESSURE = Code("130425", "DCM", "Esophageal Pressure")
+IMPEDANCE = private("impedance", "Intraluminal impedance")
+
+LANGUAGE = Code("121049", "DCM", "Language of Content Item and Descendants")
+ENGLISH = Code("en", "RFC5646", "English")
+OBSERVER_TYPE = Code("121005", "DCM", "Observer Type")
+DEVICE = Code("121007", "DCM", "Device")
+DEVICE_UID = Code("121012", "DCM", "Device Observer UID")
+DEVICE_NAME = Code("121013", "DCM", "Device Observer Name")
+PROCEDURE_REPORTED = Code("121058", "DCM", "Procedure reported")
+MEASUREMENTS = Code("126010", "DCM", "Imaging Measurements")
+MEASUREMENT_GROUP = Code("125007", "DCM", "Measurement Group")
+EVALUATIONS = Code("C0034375", "UMLS", "Qualitative Evaluations")
+TRACKING_ID = Code("112039", "DCM", "Tracking Identifier")
+TRACKING_UID = Code("112040", "DCM", "Tracking Unique Identifier")
+FINDING = Code("121071", "DCM", "Finding")
+FINDING_SITE = Code("363698007", "SCT", "Finding Site")
+ESOPHAGUS = Code("32849002", "SCT", "Esophagus")
+ALGORITHM_NAME = Code("111001", "DCM", "Algorithm Name")
+ALGORITHM_PARAMETERS = Code("111002", "DCM", "Algorithm Parameters")
+ALGORITHM_VERSION = Code("111003", "DCM", "Algorithm Version")
+ILLUSTRATION = Code("125201", "DCM", "Illustration of Finding")
+SOURCE_OF_MEASUREMENT = Code("121112", "DCM", "Source of Measurement")
+COMMENT = Code("121106", "DCM", "Comment")
+CONCLUSION = Code("121077", "DCM", "Conclusion")
+SUMMARY = Code("121111", "DCM", "Summary")
+INDICATION = Code("121109", "DCM", "Indications for Procedure")
+MEASUREMENT_FAILURE = Code("114006", "DCM", "Measurement failure")
+
+REPORT = private("report", "Esophageal manometry report")
+NOTICE = private("notice", "Esophageal manometry not analysed")
+MANOMETRY = private("manometry", "High-resolution esophageal manometry")
