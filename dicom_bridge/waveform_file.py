@@ -1,11 +1,14 @@
 """The bytes of a DICOM waveform file: its attributes, and where each multiplex group's samples lie."""
 
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from pydicom.dataset import Dataset
+from pydicom.errors import InvalidDicomError
 from pydicom.filereader import read_dataset, read_file_meta_info, read_partial
 from pydicom.uid import UID, ExplicitVRLittleEndian, ImplicitVRLittleEndian
 
@@ -33,8 +36,29 @@ def element_header(tag: int, length: int, vr: bytes = b"") -> bytes:
     return struct.pack("<HH", tag >> 16, tag & 0xFFFF) + (vr + b"\0\0" if vr else b"") + struct.pack("<L", length)
 
 
+@contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    """pydicom parses each attribute when it is first used, and fails in many ways on damaged bytes."""
+    try:
+        yield
+    except (Refusal, MemoryError):
+        raise
+    except InvalidDicomError:
+        raise Refusal(f"{path.name} is not a DICOM file") from None
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno:
+            raise Refusal(f"cannot read {path}: {error.strerror}") from error
+        raise Refusal("the DICOM waveform is damaged or truncated: its attributes cannot be read") from error
+
+
 def scan(path: Path) -> tuple[Dataset, list[StoredGroup]]:
-    """Walks the Waveform Sequence itself, because pydicom would load the samples in it."""
+    """The attributes before the Waveform Sequence, and its groups, for a waveform of any kind."""
+    with refusing_damage(path):
+        return _scan(path)
+
+
+def _scan(path: Path) -> tuple[Dataset, list[StoredGroup]]:
+    # The sequence is walked here, because pydicom would load the samples in it.
     meta = read_file_meta_info(path)
     syntax, kind = UID(meta.get("TransferSyntaxUID", "")), UID(meta.get("MediaStorageSOPClassUID", ""))
     not_waveform = Refusal(f"the DICOM object is not a waveform: its class is {kind.name or 'not stated'}")

@@ -11,12 +11,11 @@ from typing import Literal
 import numpy as np
 from pydantic import ValidationError
 from pydicom.dataset import Dataset
-from pydicom.errors import InvalidDicomError
 from pydicom.valuerep import DT
 
 from dicom_bridge.identity import read_identity, text_of
 from dicom_bridge.waveform_channels import Channel, Group, Quantity, SideBySide, code_text, is_void, read_group
-from dicom_bridge.waveform_file import scan
+from dicom_bridge.waveform_file import refusing_damage, scan
 from manometry.catheters import Catheter
 from manometry.errors import Refusal
 from manometry.identity import Identity
@@ -86,16 +85,8 @@ class WaveformHeader:
 
 def read_header(path: Path) -> WaveformHeader:
     """Refuses whatever `read_waveform` would refuse of this file alone."""
-    try:
+    with refusing_damage(path):
         return _read_header(path)
-    except (Refusal, MemoryError):
-        raise
-    except InvalidDicomError:
-        raise Refusal(f"{path.name} is not a DICOM file") from None
-    except Exception as error:  # pydicom parses lazily, and fails in many ways on damaged bytes.
-        if isinstance(error, OSError) and error.errno:
-            raise Refusal(f"cannot read {path}: {error.strerror}") from error
-        raise Refusal("the DICOM waveform is damaged or truncated: its attributes cannot be read") from error
 
 
 def _read_header(path: Path) -> WaveformHeader:
