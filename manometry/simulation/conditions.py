@@ -1,0 +1,46 @@
+"""What a caller can fix about a simulation. Whatever is None is drawn at random."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from manometry.recording import System
+
+Pattern = Literal[
+    "normal",
+    "achalasia_1",
+    "achalasia_2",
+    "achalasia_3",
+    "egj_outflow_obstruction",
+    "absent_contractility",
+    "distal_spasm",
+    "hypercontractile",
+    "ineffective",
+]
+Shape = Literal["sine", "bell", "plateau", "triangle"]
+Artefact = Literal["cough", "speech", "strain", "belch", "twitch", "secondary", "relaxation", "spasm"]
+Fault = Literal["drift", "migration", "dead", "noisy", "saturated", "gaps", "removal", "coil"]
+View = Literal["usual", "much_pharynx", "no_pharynx", "no_ues", "no_stomach", "pharyngeal"]
+Probe = Literal["solid-state", "perfused", "uneven"]
+Activity = Literal["awake", "meal", "drinking", "speech", "coughing", "sleep"]
+
+PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
+SHAPES: tuple[Shape, ...] = get_args(Shape)
+ARTEFACTS: tuple[Artefact, ...] = get_args(Artefact)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    pattern: Pattern = "normal"
+    rate_hz: float = 50
+    probe: Probe = "solid-state"
+    system: System = "medtronic"
+    view: View = "usual"
+    faults: tuple[Fault, ...] = ()
+    weak_ues: bool | None = None
+    hernia: bool | None = None
+    untidiness: float | None = None
+    """0 is a textbook drawing; 1 is restless and noisy."""
+    shapes: tuple[Shape, ...] = SHAPES
+    """The families that contractions are drawn from."""
+    artefacts: tuple[Artefact, ...] = ARTEFACTS
+    """The kinds of non-swallow activity that may occur."""

@@ -1,0 +1,124 @@
+"""One random patient. Here z is cm below the middle of the UES, and pressures are mmHg."""
+
+import math
+from dataclasses import dataclass
+
+from manometry.simulation.chance import Chance
+from manometry.simulation.conditions import Conditions, Shape
+
+
+@dataclass(frozen=True)
+class Band:
+    """A ring of muscle: its pressure falls to 1/e at `half_width_cm` from its middle."""
+
+    z_cm: float
+    half_width_cm: float
+    squareness: float
+    mmhg: float
+
+    def reach_cm(self, above_mmhg: float) -> float:
+        return float(self.half_width_cm * math.log(max(self.mmhg / above_mmhg, 1.5)) ** (1 / self.squareness))
+
+
+@dataclass(frozen=True)
+class Patient:
+    ues: Band
+    les: Band
+    crural: Band
+    """Its pressure is the inspiratory rise."""
+    heart: Band
+    transition_cm: float
+    inversion_cm: float
+    esophageal_mmhg: float
+    gastric_mmhg: float
+    chest_swing_mmhg: float
+    belly_swing_mmhg: float
+    standing_band_mmhg: float
+    breaths_per_s: float
+    beats_per_s: float
+    pharynx_mmhg: tuple[float, ...]
+    """From the soft palate down to the UES."""
+    pharynx_duration_s: float
+    pharynx_speed_cm_s: float
+    pharynx_lead: float
+    """How far into the UES's opening the pharynx already squeezes, from 0 to 1."""
+    ues_open_s: float
+    ues_opening: float
+    """The share of its tone that the UES lets go."""
+    ues_lift_cm: float
+    ues_rebound_mmhg: float
+    proximal_mmhg: float
+    usual_dci: float
+    latency_s: float
+    contraction_s: float
+    residual_mmhg: float
+    """What the relaxed LES keeps above gastric pressure."""
+    bolus_mmhg: float
+    shortening_cm: float
+    shape: Shape
+    skew: float
+    untidiness: float
+
+    @property
+    def les_upper_cm(self) -> float:
+        return self.les.z_cm - self.les.reach_cm(2)
+
+    @property
+    def egj_lower_cm(self) -> float:
+        return max(self.les.z_cm + self.les.reach_cm(2), self.crural.z_cm + 1.5)
+
+
+def draw_patient(chance: Chance, conditions: Conditions) -> Patient:
+    pattern = conditions.pattern
+    obstructed = pattern.startswith(("achalasia", "egj"))
+    untidiness = conditions.untidiness
+    if untidiness is None:
+        untidiness = 0.0 if chance.odds(0.08) else chance.between(0.15, 1)
+    weak_ues = chance.odds(0.15) if conditions.weak_ues is None else conditions.weak_ues
+    hernia = chance.odds(0.15) and not obstructed if conditions.hernia is None else conditions.hernia
+    separation_cm = chance.between(2.2, 5.5) if hernia else chance.pick((0, 0, chance.between(0, 1.8)))
+
+    length_cm = chance.between(21, 28) - 0.7 * separation_cm
+    limit_mmhg = 15 if conditions.system == "medtronic" else 22
+    residual_mmhg = limit_mmhg + chance.spread(4, 30) if obstructed else chance.between(0, 8)
+    les_mmhg = residual_mmhg + chance.between(4, 30) if obstructed else residual_mmhg + chance.spread(7, 38)
+    if pattern == "absent_contractility":
+        residual_mmhg = chance.between(0, 4)
+        les_mmhg = residual_mmhg + chance.spread(4, 20)
+
+    strength = chance.spread(0.35, 1) if chance.odds(0.25) else 1
+    return Patient(
+        ues=Band(
+            0, chance.between(0.8, 1.7), chance.between(1.8, 3.5), chance.spread(*(4, 22) if weak_ues else (30, 150))
+        ),
+        les=Band(length_cm, chance.between(0.9, 1.7), chance.between(2, 4), les_mmhg),
+        crural=Band(length_cm + separation_cm, chance.between(0.8, 1.3), 2, chance.between(8, 30)),
+        heart=Band(length_cm * chance.between(0.4, 0.8), chance.between(1, 2.5), 2, chance.spread(1, 10) * untidiness),
+        transition_cm=chance.between(5.5, 9) * length_cm / 25,
+        inversion_cm=length_cm + (separation_cm if chance.odds(0.7) else 0) - chance.between(0.2, 0.8),
+        esophageal_mmhg=chance.between(-4, 5) + (chance.between(0, 6) if pattern.startswith("achalasia") else 0),
+        gastric_mmhg=chance.between(5, 15),
+        chest_swing_mmhg=-chance.between(3, 8),
+        belly_swing_mmhg=chance.between(2, 6),
+        standing_band_mmhg=chance.between(15, 35) if chance.odds(0.08 * untidiness) else 0,
+        breaths_per_s=chance.between(12, 20) / 60,
+        beats_per_s=chance.between(1, 1.7),
+        pharynx_mmhg=tuple(strength * chance.spread(55, 230) for _ in range(6)),
+        pharynx_duration_s=chance.spread(0.35, 1.1),
+        pharynx_speed_cm_s=chance.spread(5, 200 if chance.odds(0.2) else 35),
+        pharynx_lead=chance.between(0, 1) if chance.odds(0.3) else 0,
+        ues_open_s=chance.spread(0.32, 1.4 if chance.odds(0.25) else 0.7),
+        ues_opening=chance.between(0.55, 0.85) if chance.odds(0.12) else chance.between(0.9, 1.05),
+        ues_lift_cm=0 if chance.odds(0.15) else chance.between(0.5, 3),
+        ues_rebound_mmhg=chance.spread(35, 150) if weak_ues or chance.odds(0.15) else chance.spread(80, 330),
+        proximal_mmhg=chance.spread(40, 140),
+        usual_dci=chance.spread(800, 3500),
+        latency_s=chance.between(5.4, 8.2),
+        contraction_s=chance.between(2.8, 5.5),
+        residual_mmhg=residual_mmhg,
+        bolus_mmhg=chance.between(27, 50) if pattern == "egj_outflow_obstruction" else chance.between(4, 15),
+        shortening_cm=chance.between(1, 4) if pattern == "achalasia_2" else chance.between(0.3, 2.5),
+        shape=chance.pick(conditions.shapes),
+        skew=chance.spread(0.7, 1.3),
+        untidiness=untidiness,
+    )

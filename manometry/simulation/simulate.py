@@ -1,0 +1,134 @@
+"""A script, a patient and a catheter become a Recording with its truth."""
+
+import math
+import tempfile
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
+
+import numpy as np
+
+from manometry.context import Diary
+from manometry.findings import EventKind
+from manometry.model import Floats
+from manometry.recording import Recording
+from manometry.samples import FileSamples
+from manometry.simulation import artefacts
+from manometry.simulation.body import Body
+from manometry.simulation.chance import Chance
+from manometry.simulation.conditions import Activity, Artefact, Conditions
+from manometry.simulation.parts import Part
+from manometry.simulation.patient import draw_patient
+from manometry.simulation.probe import BLOCK_S, Probe
+from manometry.simulation.script import Script
+from manometry.simulation.swallows import draw_swallow
+from manometry.simulation.truth import TrueSwallow, true_swallow
+
+_USUAL = Conditions()
+
+
+class Simulation:
+    """`recording` is what the catheter saw; the other attributes are what really happened."""
+
+    def __init__(self, script: Script, start: datetime | None = None) -> None:
+        chance, conditions = script.chance, script.conditions
+        self.conditions, self._script, self._start = conditions, script, start
+        self.patient = draw_patient(chance, conditions)
+        self.probe = Probe(chance, self.patient, conditions, script.duration_s)
+        self.diary = Diary(periods=tuple(script.periods), symptoms=tuple(sorted(script.symptoms, key=lambda s: s.at_s)))
+
+        self._next_s = [*(cue.onset_s for cue in script.cues[1:]), math.inf][: len(script.cues)]
+        self._drawn = [
+            draw_swallow(chance, self.patient, cue.onset_s, cue.intent, next_s=next_s, vigour=cue.vigour)
+            for cue, next_s in zip(script.cues, self._next_s, strict=True)
+        ]
+        parts: list[Part] = [*script.pulses, *(part for drawn in self._drawn for part in drawn.parts)]
+        self.events: list[tuple[float, EventKind]] = []
+        kinds: dict[Artefact, EventKind] = {
+            "secondary": "secondary_peristalsis",
+            "relaxation": "transient_les_relaxation",
+            "spasm": "pressurization" if conditions.pattern == "achalasia_2" else "spasm",
+        }
+        for at_s, kind in sorted(script.artefacts):
+            draw = artefacts.pressurization if kinds.get(kind) == "pressurization" else artefacts.DRAW[kind]
+            parts += draw(chance, self.patient, at_s)
+            if kind in kinds and self._recorded(at_s):
+                self.events.append((at_s, kinds[kind]))
+        self.body = Body(chance, self.patient, parts, script.periods, script.duration_s)
+
+    def _recorded(self, at_s: float) -> bool:
+        lost = any(start_s - 0.7 < at_s < end_s - 0.3 for start_s, end_s in self.probe.gaps_s)
+        return not lost and at_s < self.probe.removed_s - 0.7
+
+    @cached_property
+    def onsets_s(self) -> Floats:
+        """Of the swallows that were recorded."""
+        return np.array([cue.onset_s for cue in self._script.cues if self._recorded(cue.onset_s)])
+
+    @cached_property
+    def swallows(self) -> list[TrueSwallow]:
+        cued = zip(self._script.cues, self._drawn, self._next_s, strict=True)
+        return [
+            true_swallow(self.body, cue, drawn, next_s) for cue, drawn, next_s in cued if self._recorded(cue.onset_s)
+        ]
+
+    @cached_property
+    def recording(self) -> Recording:
+        rate_hz = self.conditions.rate_hz
+        count = round(self._script.duration_s * rate_hz)
+        file = tempfile.SpooledTemporaryFile(max_size=32 << 20)  # noqa: SIM115 - FileSamples closes it
+        for block in range(len(self.probe.ues_depth_cm)):
+            first, stop = (min(round(edge * BLOCK_S * rate_hz), count) for edge in (block, block + 1))
+            if first < stop:
+                file.write(self.probe.record(self.body, block, first, stop).tobytes())
+        return Recording(
+            FileSamples(file, (count, len(self.probe.depths_cm)), np.float32),
+            rate_hz,
+            catheter=self.probe.catheter,
+            system=self.conditions.system,
+            markers=tuple(sorted(self._script.markers, key=lambda marker: marker.at_s)),
+            start=self._start,
+            format_name="simulation",
+            notes=("The signal is simulated.",),
+        )
+
+
+def simulate_study(seed: int, conditions: Conditions = _USUAL) -> Simulation:
+    """A Chicago protocol study of about 13 minutes, with the technician's markers."""
+    script = Script(Chance(seed, 1), conditions)
+    script.add_protocol()
+    return Simulation(script)
+
+
+def simulate_day(
+    seed: int,
+    hours: float = 24,
+    conditions: Conditions = _USUAL,
+    *,
+    rare: int = 0,
+    protocol: bool = False,
+    crowding: float = 1,
+) -> Simulation:
+    """Ordinary life from the morning on, with the diary as markers.
+
+    `rare` swallows are made premature or hypercontractile. `crowding` multiplies how often things happen.
+    """
+    script = Script(Chance(seed, 2), conditions)
+    start_hour = script.chance.count(8 * 60, 11 * 60) / 60
+    if protocol:
+        script.add_protocol()
+    script.add_day(hours * 3600, start_hour, crowding)
+    script.add_rare(rare)
+    script.add_symptoms()
+    script.mark_diary()
+    return Simulation(script, datetime(2026, 3, 2) + timedelta(minutes=round(start_hour * 60)))
+
+
+def simulate_activities(
+    seed: int, activities: Sequence[Activity], each_s: float, conditions: Conditions = _USUAL, *, crowding: float = 1
+) -> Simulation:
+    """Chosen activities one after the other, without markers."""
+    script = Script(Chance(seed, 3), conditions)
+    for activity in activities:
+        script.add_activity(activity, each_s, crowding)
+    return Simulation(script)
