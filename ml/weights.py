@@ -1,0 +1,73 @@
+"""Trained weights on disk: safetensors that carry their own card. Nothing is ever unpickled."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+import torch
+from pydantic import Field, ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+
+from manometry.errors import Refusal
+from manometry.model import Model
+
+
+class Card(Model):
+    format_version: Literal[1] = 1
+    architecture: str
+    """Which network the weights fit, and so which preprocessing."""
+    preprocessing: str
+    trained_on: str
+    scored_on: str
+    command: str
+    seed: int
+    scores: dict[str, float] = Field(default_factory=dict)
+    parameters: dict[str, float] = Field(default_factory=dict)
+    """Numbers that inference needs besides the weights."""
+    sha256: str = ""
+    """Of the tensors and the parameters."""
+
+
+def save_weights(path: Path, tensors: Mapping[str, torch.Tensor], card: Card) -> Card:
+    """Write the weights with the card inside, and a copy of the card beside them for people to read."""
+    plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    card = card.model_copy(update={"sha256": _checksum(plain, card)})
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(path.name + ".partial")
+    partial.write_bytes(save(plain, {"card": card.model_dump_json()}))
+    partial.replace(path)
+    path.with_suffix(".card.json").write_text(card.model_dump_json(indent=2) + "\n", encoding="utf-8")
+    return card
+
+
+def load_weights(path: Path) -> tuple[dict[str, torch.Tensor], Card]:
+    if not path.is_file():
+        raise Refusal(f"there is no weights file at {path}")
+    try:
+        with safe_open(path, "pt") as file:
+            card = Card.model_validate_json((file.metadata() or {}).get("card", ""))
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 - not a mapping
+    except SafetensorError as error:
+        raise Refusal(f"{path.name} is damaged or is not a safetensors file") from error
+    except ValidationError as error:
+        raise Refusal(f"{path.name} has no card that this version reads; use weights from `deglut train`") from error
+    if _checksum(tensors, card) != card.sha256:
+        raise Refusal(f"{path.name} is damaged: its weights do not match the checksum on its card")
+    return tensors, card
+
+
+def fill(network: torch.nn.Module, tensors: Mapping[str, torch.Tensor], card: Card) -> None:
+    try:
+        network.load_state_dict(tensors)
+    except RuntimeError as error:
+        raise Refusal(f"the weights do not fit the network that their card names, {card.architecture}") from error
+
+
+def _checksum(tensors: Mapping[str, torch.Tensor], card: Card) -> str:
+    digest = hashlib.sha256(repr(sorted((name, float(value)) for name, value in card.parameters.items())).encode())
+    for name in sorted(tensors):
+        digest.update(f"{name} {tuple(tensors[name].shape)}".encode())
+        digest.update(tensors[name].reshape(-1).view(torch.uint8).numpy().tobytes())
+    return digest.hexdigest()
