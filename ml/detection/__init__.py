@@ -1,0 +1,1 @@
+"""Finding swallows: the detectors, their training and their scores."""
