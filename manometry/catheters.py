@@ -9,7 +9,7 @@ from pydantic import field_validator
 from manometry.errors import Refusal
 from manometry.model import Model
 
-CatheterKind = Literal["solid-state", "perfused"]
+CatheterKind = Literal["solid-state", "perfused", "unknown"]
 
 
 class Catheter(Model):

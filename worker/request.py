@@ -18,6 +18,8 @@ class Request:
     start: datetime | None = None
     identity: Identity = field(default_factory=Identity)
     """Completes the file's own identity. A contradiction is refused."""
+    identity_confirmed: bool = False
+    """A person vouched for `identity`, so it overrides the name typed into a text export."""
     diary: Path | None = None
     history: Path | None = None
     corrections: Path | None = None
