@@ -1,0 +1,221 @@
+"""The settings file. Every key can also come from a `DEGLUT_` environment variable, which wins."""
+
+import base64
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from dicom_bridge.peers import AeTitle, Caller, Host, Peer, Port, Tls
+from manometry.catheters import find_catheter
+from manometry.errors import Refusal
+from manometry.model import Model
+from manometry.recording import System
+from manometry.settings import AnalysisSettings
+from reporting.settings import ReportSettings
+from worker.settings_file import read_settings
+
+if TYPE_CHECKING:
+    from dicom_bridge.web import WebPeer
+
+_any_case = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+SystemName = Annotated[System, _any_case]
+Omission = Annotated[Literal["waveform", "sr", "thumbnails"], _any_case]
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,39}$")]
+
+
+class ListenerSettings(Model):
+    host: Host = "127.0.0.1"
+    port: Port = 11112
+    ae_title: AeTitle = "DEGLUT"
+    tls: Tls | None = None
+    settle_s: float = Field(default=20, ge=0)
+    max_size_mb: float = Field(default=1600, gt=0)
+    max_associations: int = Field(default=16, ge=1)
+    timeout_s: float = Field(default=60, gt=0)
+
+
+class Sender(Caller):
+    catheter: str | None = None
+    system: SystemName | None = None
+
+
+class Destination(Model):
+    """A DIMSE node, a DICOMweb service, or one archive that is both."""
+
+    name: Name = "archive"
+    ae_title: AeTitle | None = None
+    host: Host | None = None
+    port: Port | None = None
+    url: str | None = None
+    user: str | None = None
+    password: SecretStr | None = None
+    token: SecretStr | None = None
+    ca: Path | None = None
+    tls: Tls | None = None
+    timeout_s: float = Field(default=60, gt=0)
+    commitment: bool = False
+    omit: tuple[Omission, ...] = ()
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        missing = [key for key in ("ae_title", "host", "port") if getattr(self, key) is None]
+        if missing and (len(missing) < 3 or not self.url):
+            raise ValueError(f"give {' and '.join(missing)}" + (", or a DICOMweb url" if len(missing) == 3 else ""))
+        if self.commitment and missing:
+            raise ValueError("storage commitment needs ae_title, host and port")
+        if self.url:
+            address = urlsplit(self.url)
+            if address.scheme not in ("http", "https") or not address.hostname or address.port == 0:
+                raise ValueError("url must start with http:// or https:// and name a host")
+            if address.username or address.query:
+                raise ValueError("url takes no credentials or query; use the keys user and password, or token")
+            if address.scheme == "http" and (self.tls or self.ca):
+                raise ValueError("url must start with https:// when tls or ca is set")
+        elif self.user or self.token or self.ca:
+            raise ValueError("user, token and ca belong to a DICOMweb url; for DICOM TLS set tls")
+        if (self.user is None) != (self.password is None):
+            raise ValueError("give both user and password")
+        return self
+
+    @property
+    def peer(self) -> Peer | None:
+        if not (self.ae_title and self.host and self.port):
+            return None
+        return Peer(ae_title=self.ae_title, host=self.host, port=self.port, tls=self.tls, timeout_s=self.timeout_s)
+
+    @property
+    def web(self) -> "WebPeer | None":
+        if not self.url:
+            return None
+        from dicom_bridge.web import WebPeer
+
+        authorization = f"Bearer {self.token.get_secret_value()}" if self.token else None
+        if self.password:
+            authorization = (
+                f"Basic {base64.b64encode(f'{self.user}:{self.password.get_secret_value()}'.encode()).decode()}"
+            )
+        return WebPeer(self.url, self.timeout_s, self.tls, self.ca, authorization)
+
+
+class Folder(Model):
+    path: Path
+    name: Name = "exports"
+    accession_pattern: str = "(.+)"
+    suffixes: tuple[str, ...] = (".txt", ".csv", ".tsv", ".asc", ".dcm")
+    quiet_s: float = Field(default=30, ge=0)
+    max_size_mb: float = Field(default=10_000, gt=0)
+    catheter: str | None = None
+    system: SystemName | None = None
+    rate_hz: float | None = Field(default=None, gt=0)
+
+    @field_validator("accession_pattern")
+    @classmethod
+    def _one_group(cls, pattern: str) -> str:
+        try:
+            groups = re.compile(pattern).groups
+        except re.error as error:
+            raise ValueError(f"this is no regular expression: {error}") from None
+        if groups != 1:
+            raise ValueError("put one pair of brackets around the accession number, as in '([^_]+)_.*'")
+        return pattern
+
+    @field_validator("suffixes")
+    @classmethod
+    def _dotted(cls, suffixes: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple("." + suffix.lstrip("*.").lower() for suffix in suffixes)
+
+
+class MonitorSettings(Model):
+    host: Host = "127.0.0.1"
+    port: Port = 8080
+    logins: dict[str, SecretStr] = Field(default_factory=dict)
+    certificate: Path | None = None
+    key: Path | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if (self.certificate is None) != (self.key is None):
+            raise ValueError("give both certificate and key")
+        for name, stored in self.logins.items():
+            if not re.fullmatch(r"scrypt:[0-9a-f]{32}:[0-9a-f]{64}", stored.get_secret_value()):
+                raise ValueError(f"the login {name} is no password hash; make one with `deglut monitor --new-login`")
+        return self
+
+
+class JobSettings(Model):
+    lease_s: float = Field(default=45, ge=1)
+    max_attempts: int = Field(default=5, ge=1)
+    time_limit_s: float = Field(default=1800, gt=0)
+    retry_days: float = Field(default=7, gt=0)
+    keep_days: float = Field(default=30, ge=0)
+    min_free_mb: float = Field(default=2000, ge=0)
+    stuck_s: float = Field(default=900, gt=0)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="DEGLUT_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", frozen=True
+    )
+
+    data_dir: Path | None = None
+    broker_url: SecretStr | None = None
+    database_url: SecretStr | None = None
+    listener: ListenerSettings = Field(default_factory=ListenerSettings)
+    senders: tuple[Sender, ...] = ()
+    folders: tuple[Folder, ...] = ()
+    worklist: Peer | None = None
+    archive: Destination | None = None
+    destinations: tuple[Destination, ...] = ()
+    monitor: MonitorSettings = Field(default_factory=MonitorSettings)
+    jobs: JobSettings = Field(default_factory=JobSettings)
+    analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
+    report: ReportSettings = Field(default_factory=ReportSettings)
+
+    @classmethod
+    def settings_customise_sources(cls, settings_cls: Any, *_: Any, **sources: Any) -> tuple[Any, ...]:  # type: ignore[override]
+        return sources["env_settings"], sources["init_settings"]
+
+    @field_validator("broker_url")
+    @classmethod
+    def _redis(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "redis+socket://")):
+            raise ValueError("give a redis:// or rediss:// address, or leave the key out to run without a broker")
+        return url
+
+    @field_validator("database_url")
+    @classmethod
+    def _known_database(cls, url: SecretStr | None) -> SecretStr | None:
+        if url is None or url.get_secret_value().startswith("sqlite:///"):
+            return url
+        scheme, _, rest = url.get_secret_value().partition("://")
+        if scheme not in ("postgres", "postgresql", "postgresql+psycopg"):
+            raise ValueError("give a postgresql:// address, or leave the key out to use SQLite")
+        return SecretStr(f"postgresql+psycopg://{rest}")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        origins: tuple[Sender | Folder, ...] = (*self.senders, *self.folders)
+        for origin in origins:
+            if origin.catheter:
+                try:
+                    find_catheter(origin.catheter, self.analysis.catheters)
+                except Refusal as refusal:
+                    raise ValueError(str(refusal)) from None
+        for table, entries in (("destinations", self.targets), ("folders", self.folders)):
+            if len({entry.name for entry in entries}) < len(entries):
+                raise ValueError(f"give each of [[{table}]] a name of its own")
+        return self
+
+    @property
+    def targets(self) -> tuple[Destination, ...]:
+        """Everywhere that results go, the archive first."""
+        return (self.archive, *self.destinations) if self.archive else self.destinations
+
+
+def load_settings(path: Path | None) -> Settings:
+    """Without a file, the defaults and the environment. Relative paths start at the file's folder."""
+    return read_settings(Settings, path)
