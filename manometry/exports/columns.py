@@ -1,0 +1,175 @@
+"""What each column of an export holds."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+from typing import Literal
+
+from manometry.errors import Refusal
+from manometry.exports.layout import Layout
+from manometry.tables import fold, quoted
+
+Role = Literal["time", "index", "pressure", "impedance", "marker", "other", "empty"]
+
+MMHG_PER_UNIT = {"mmHg": 1.0, "kPa": 7.500617, "hPa": 0.7500617, "mbar": 0.7500617, "cmH2O": 0.735559, "Pa": 0.0075006}
+USUAL_PRESSURES, USUAL_IMPEDANCES = 36, 18
+"""An impedance catheter's channels, in the order that both makers export them."""
+
+_ROLES: dict[Role, str] = {
+    "index": r"(sample|samples|frame|row|scan|abtastung|messpunkt)( (number|no|nr|index|id))?|index|idx|nr|no|n"
+    r"|unnamed 0",
+    "time": r"(elapsed |rel |relative )?(time|zeit|temps|tiempo|tempo|tijd)[a-z ]*|(t|elapsed)( [a-z]+)?"
+    r"|s|secs?|seconds?|sekunden|ms|milliseconds",
+    "marker": r"(mark(er|ierung)?|event|annotation|comment|label|note|ereignis|kommentar|bemerkung)(s|en|e)?( text)?",
+    "impedance": r"(.* )?(imp|imped[a-z]*|k?ohms?|k?ω)( ?\d.*| .*)?|[zi] ?\d+( .*)?",
+    "other": r"(ph|resp|respiration|swallow|base|ecg|ekg|emg|eeg|flow|temp|temperature|spo|pulse|lead)( ?\d.*| .*)?"
+    r"|.* ([muμ]?v|volts?)",
+}
+_ECG_LEAD = re.compile(r"(lead )?(i{1,3}|av[rlf]|ml ?i{1,3})( .*)?|(ecg|ekg).*")
+_ANATOMY = re.compile(r"\b(ues|les|uos|los|egj|pharyn|o?esoph|gastr|stomach|magen|sleeve|pressure|druck)")
+
+
+@dataclass(frozen=True)
+class Columns:
+    clock: int | None
+    """The column of times or of sample numbers."""
+    seconds_per_unit: float | None
+    """None when the clock counts samples."""
+    pressure: tuple[int, ...]
+    to_mmhg: tuple[float, ...]
+    impedance: tuple[int, ...]
+    to_kohm: float
+    markers: tuple[int, ...]
+    empty: tuple[int, ...]
+    """Columns without a label, which must stay empty."""
+    notes: tuple[str, ...]
+
+
+def find_columns(layout: Layout) -> Columns:
+    labels = layout.labels or ("",) * layout.width
+    if sum(bool(_ECG_LEAD.fullmatch(fold(label))) for label in labels) >= min(3, len(labels) - 1):
+        raise Refusal("this is an ECG, not a pressure recording")
+    roles = [_role(label) for label in labels]
+    for column, label in enumerate(labels):
+        if not label and layout.is_empty(column) and (layout.labels or column in (0, layout.width - 1)):
+            roles[column] = "empty"
+    _find_clock(layout, labels, roles)
+    notes = _find_impedance(layout, labels, roles)
+    _drop_strangers(layout, labels, roles)
+
+    def having(role: Role) -> tuple[int, ...]:
+        return tuple(column for column, own in enumerate(roles) if own == role)
+
+    pressure, impedance = having("pressure"), having("impedance")
+    if not pressure:
+        raise Refusal(f"the table has no pressure channels; its columns are {quoted(', '.join(labels))}")
+    if others := [labels[column] or f"column {column + 1}" for column in having("other")]:
+        others = [label for label in others if not re.fullmatch(r"(resp|swallow) ?\d", fold(label))]
+        notes += [f"Columns that are not pressures were left out: {', '.join(others)}."] if others else []
+    if impedance:
+        notes.append(f"{len(impedance)} impedance channels were recognised and not read as pressure.")
+    units = _pressure_units(layout, [labels[column] for column in pressure])
+    if not any(units):
+        notes.append("The export states no pressure unit, so mmHg was assumed.")
+    notes += [f"Pressures were converted from {unit} to mmHg." for unit in sorted(set(units) - {"", "mmHg"})]
+    clock = next(iter(having("time") or having("index")), None)
+    return Columns(
+        clock=clock,
+        seconds_per_unit=_seconds_per_unit(labels[clock]) if clock is not None and having("time") else None,
+        pressure=pressure,
+        to_mmhg=tuple(MMHG_PER_UNIT[unit or "mmHg"] for unit in units),
+        impedance=impedance,
+        to_kohm=_to_kohm(layout, impedance),
+        markers=having("marker"),
+        empty=having("empty"),
+        notes=tuple(notes),
+    )
+
+
+def _role(label: str) -> Role:
+    if label == "#":
+        return "index"
+    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, fold(label))), "pressure")
+
+
+def _find_clock(layout: Layout, labels: tuple[str, ...], roles: list[Role]) -> None:
+    """A leading column without a known label is a clock if it climbs steadily."""
+    for column in [column for column, role in enumerate(roles) if role != "empty"][:2]:
+        if roles[column] in ("time", "index"):
+            continue
+        values = layout.numbers(column)
+        steps = [after - before for before, after in pairwise(values)]
+        if any(map(str.isdigit, labels[column])) or len(steps) < 8:
+            return
+        # One step back is allowed here, so that it is refused as a fault of the clock and not read as pressure.
+        if sum(step < 0 for step in steps) > len(steps) // 50 or sum(step > 0 for step in steps) < len(steps) / 3:
+            return
+        counts = median(steps) == 1 and all(value.is_integer() for value in values)
+        roles[column] = "index" if counts else "time"
+
+
+def _find_impedance(layout: Layout, labels: tuple[str, ...], roles: list[Role]) -> list[str]:
+    """Impedance without a label of its own follows the pressures, where the channel numbers start again."""
+    channels = [column for column, role in enumerate(roles) if role == "pressure"]
+    names = [fold(labels[column]) for column in channels]
+    first, notes = None, []
+    if not layout.labels and len(channels) > USUAL_PRESSURES + 1 and layout.is_empty(channels[USUAL_PRESSURES]):
+        first = USUAL_PRESSURES + 1
+        roles[channels[USUAL_PRESSURES]] = "empty"
+    elif twice := [index for index, name in enumerate(names) if name and name in names[:index]]:
+        first = twice[0]
+        if len(twice) != len(names) - first or len(twice) < 2:
+            raise Refusal(f"two columns are labelled {quoted(labels[channels[first]])}")
+    elif len(channels) == USUAL_PRESSURES + USUAL_IMPEDANCES and "impedance" not in roles:
+        tail = channels[USUAL_PRESSURES:]
+        named = any(_unit(labels[column]) or "cm" in labels[column] for column in tail) or "time_s" in labels
+        if not named and all(min(layout.numbers(column), default=0) >= 0 for column in tail):
+            first = USUAL_PRESSURES
+            notes.append("Of the 54 channels, the last 18 were taken to be impedance, as vendors export it.")
+    for column in channels[first:] if first else ():
+        roles[column] = "impedance"
+    return notes
+
+
+def _drop_strangers(layout: Layout, labels: tuple[str, ...], roles: list[Role]) -> None:
+    """Beside numbered sensors, a column of text or one such as `Battery` is not one more sensor."""
+    channels = [column for column, role in enumerate(roles) if role == "pressure"]
+    stems = {column: re.sub(r"[\d ]+", "", fold(labels[column])) for column in channels}
+    stem, count = Counter(stems.values()).most_common(1)[0] if stems else ("", 0)
+    for column in channels:
+        label = labels[column]
+        if layout.labels and not label:
+            raise Refusal(f"column {column + 1} holds values but has no label in the header")
+        if _unit(label) or _ANATOMY.search(fold(label)):
+            continue
+        if count >= 4 and stems[column] != stem and not any(map(str.isdigit, label)):
+            roles[column] = "other"
+
+
+def _unit(text: str) -> str:
+    words = fold(text.replace("₂", "2")).replace("mm hg", "mmhg").replace("cm h2o", "cmh2o")
+    return next((unit for unit in MMHG_PER_UNIT if re.search(rf"(?<![a-z]){unit.lower()}\b", words)), "")
+
+
+def _pressure_units(layout: Layout, labels: list[str]) -> list[str]:
+    """Each channel's own unit, or else the one that the other channels or the titles state."""
+    # A name or a title may hold the letters of the pascal.
+    own = ["" if re.fullmatch(r"pa ?\d*", fold(label)) else _unit(label) for label in labels]
+    titled = {_unit(title) for title in layout.titles if not fold(title).startswith("name")} - {"Pa"}
+    stated = set(own) - {""} or titled - {""}
+    if len(stated) > 1 and not all(own):
+        raise Refusal(f"the file names more than one unit ({', '.join(sorted(stated))}); put each in its column label")
+    return [unit or min(stated, default="") for unit in own]
+
+
+def _seconds_per_unit(label: str) -> float:
+    units = {r"ms|msec|millis[a-z]*": 0.001, r"min|minute[ns]?": 60.0, r"h|hours?": 3600.0, r"us|μs": 1e-6}
+    return next((size for unit, size in units.items() if re.search(rf"\b({unit})$", fold(label))), 1.0)
+
+
+def _to_kohm(layout: Layout, impedance: tuple[int, ...]) -> float:
+    """Mucosa reads a few kOhm, so values in the hundreds are ohms."""
+    values = [value for column in impedance for value in layout.numbers(column)]
+    return 0.001 if values and median(values) > 100 else 1.0

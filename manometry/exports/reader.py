@@ -1,0 +1,235 @@
+"""Read a text export into a Recording whose samples lie in an unlinked temporary file."""
+
+import math
+import re
+import tempfile
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from manometry.errors import Refusal
+from manometry.exports.columns import Columns, find_columns
+from manometry.exports.layout import Layout, find_layout, split
+from manometry.exports.source import Source, open_source
+from manometry.exports.timeline import CHUNK_ROWS, Grid, Stamps, count_grid, time_grid
+from manometry.exports.vendors import find_vendor
+from manometry.identity import Identity
+from manometry.model import Pressure
+from manometry.recording import MAX_RATE_HZ, Marker, Recording, check_limits
+from manometry.samples import FileSamples
+from manometry.tables import fold, parse_number, quoted
+
+MAX_MARKERS = 50_000
+
+_ANNOTATION = re.compile(r'[\s";,|]*(-?\d+(?:[.,]\d+)?)"?(?:[\s;,|]+(.*))?', re.DOTALL)
+
+
+def read_export(path: Path, *, rate_hz: float | None = None) -> Recording:
+    """`rate_hz` is for a table that has neither times nor a rate of its own. One that contradicts them is refused."""
+    try:
+        if rate_hz is not None:
+            check_limits(rate_hz, 0, 0)
+        with open_source(path) as source, ExitStack() as files:
+            return _read(source, rate_hz, files)
+    except Refusal as refusal:
+        raise Refusal(f"{path.name}: {refusal}") from None
+
+
+def peek_identity(path: Path) -> Identity:
+    """What the export's header says of the patient. Empty for a file that cannot be read."""
+    try:
+        with open_source(path, head_only=True) as source:
+            layout = find_layout(source.head())
+            return Identity(patient_name=find_vendor(layout, find_columns(layout)).patient_name)
+    except (Refusal, OSError):
+        return Identity()
+
+
+def names_agree(first: str, second: str) -> bool:
+    """Whether two names could be one person's: the words of one are all in the other, or are their initials.
+
+    This can raise a doubt about a match by ID. It never makes a match.
+    """
+
+    def words(name: str) -> list[str]:
+        return re.sub(r"(?<=[aou])e", "", fold(name.replace("'", ""))).split()
+
+    fewer, more = sorted((words(first), words(second)), key=len)
+    for word in sorted(fewer, key=len, reverse=True):
+        same = [other for other in more if other == word]
+        same += [other for other in more if min(len(word), len(other)) == 1 and word[0] == other[0]]
+        if not same:
+            return "".join(words(first)) == "".join(words(second))
+        more.remove(same[0])
+    return True
+
+
+def check_same_rate(own_hz: float, given_hz: float | None) -> None:
+    if given_hz is not None and not math.isclose(own_hz, given_hz, rel_tol=0.002):
+        raise Refusal(f"the recording's own rate is {own_hz:.6g} Hz, which contradicts --rate {given_hz:g}")
+
+
+class _Spool:
+    """Rows of float32 on their way to a FileSamples."""
+
+    def __init__(self, width: int, files: ExitStack) -> None:
+        self._width, self._files, self.count = width, files, 0
+        self._file = self._new_file()
+
+    def _new_file(self) -> IO[bytes]:
+        return self._files.enter_context(tempfile.TemporaryFile())
+
+    def append(self, values: Pressure) -> None:
+        self._file.write(values.data)
+        self.count += len(values)
+
+    def spread(self, grid: Grid, stamps: Stamps) -> None:
+        """Move the rows to their places, with NaN between."""
+        packed, self._file, self.count = self._file, self._new_file(), 0
+        packed.seek(0)
+        for slots in grid.slots(stamps):
+            rows = np.frombuffer(packed.read(len(slots) * self._width * 4), np.float32).reshape(len(slots), -1)
+            while self.count <= slots[-1]:
+                block = np.full((min(CHUNK_ROWS, slots[-1] + 1 - self.count), self._width), np.nan, np.float32)
+                first, last = np.searchsorted(slots, [self.count, self.count + len(block)])
+                block[slots[first:last] - self.count] = rows[first:last]
+                self.append(block)
+        packed.close()
+
+    def samples(self, scale: float | list[float]) -> FileSamples:
+        self._file.flush()
+        return FileSamples(self._file, (self.count, self._width), np.float32, scale=scale)
+
+
+def _read(source: Source, given_hz: float | None, files: ExitStack) -> Recording:
+    from manometry.exports.rows import Rows
+
+    layout = find_layout(source.head())
+    columns = find_columns(layout)
+    vendor = find_vendor(layout, columns)
+    columns = replace(
+        columns,
+        pressure=tuple(columns.pressure[sensor] for sensor in vendor.sensors),
+        to_mmhg=tuple(columns.to_mmhg[sensor] for sensor in vendor.sensors),
+        impedance=columns.impedance[::-1] if vendor.system == "laborie" else columns.impedance,
+    )
+    stated_hz = vendor.rate_hz or given_hz
+    if vendor.rate_hz:
+        check_same_rate(vendor.rate_hz, given_hz)
+    if columns.seconds_per_unit:
+        unit_s = columns.seconds_per_unit
+    elif stated_hz:
+        unit_s = 1 / stated_hz
+    else:
+        raise Refusal("the table has no time column and states no sampling rate; give the rate with --rate")
+    sensor_count = len(columns.pressure)
+    check_limits(stated_hz or 1, 0, sensor_count)
+    _check_span(_last_stamp(source, layout, columns) * unit_s)
+
+    pressure, impedance = _Spool(sensor_count, files), _Spool(len(columns.impedance), files)
+    with tempfile.TemporaryFile() as stamp_file:
+        # Sample numbers stay whole numbers.
+        stamps, to_stamp = Stamps(stamp_file), columns.seconds_per_unit or 1
+        stamp_s = unit_s / to_stamp
+        rows = Rows(source, layout, columns)
+        marks: list[tuple[float, str]] = []
+        previous = (-2, "")
+        for block in rows:
+            start = pressure.count
+            times = (
+                np.arange(start, start + len(block.pressure), 1.0) if block.stamps is None else block.stamps * to_stamp
+            )
+            stamps.append(times)
+            _check_span((stamps.last - stamps.first) * stamp_s)
+            check_limits(MAX_RATE_HZ, stamps.count, sensor_count)
+            if np.isinf(block.pressure).any():
+                block.pressure[np.isinf(block.pressure)] = np.nan
+            pressure.append(block.pressure)
+            if columns.impedance:
+                impedance.append(block.impedance)
+            for row, text in block.marks:
+                # A button that is held down marks every sample.
+                if previous != (start + row - 1, text):
+                    marks.append((times[row], _marker_text(text)))
+                previous = (start + row, text)
+            _check_marker_count(len(marks))
+        if not stamps.count:
+            raise Refusal("the table has no rows of pressures")
+
+        grid = time_grid(stamps, stated_hz) if columns.seconds_per_unit else count_grid(stamps)
+        rate_hz = round(1 / (grid.period * stamp_s), 9)
+        check_same_rate(rate_hz, given_hz)
+        check_limits(rate_hz, grid.size, sensor_count)
+        notes = list(columns.notes)
+        if grid.size > stamps.count:
+            for spool in (pressure, impedance) if columns.impedance else (pressure,):
+                spool.spread(grid, stamps)
+            gaps = "1 gap" if grid.gaps == 1 else f"{grid.gaps} gaps"
+            notes.append(f"The export has {gaps} in time, {(grid.size - stamps.count) / rate_hz:.2f} s in all.")
+
+    _check_marker_count(len(marks) + len(rows.annotations))
+    marks += _annotations(rows.annotations, layout, to_stamp if columns.seconds_per_unit else 1 / stamp_s, notes)
+    recording = Recording(
+        samples=pressure.samples(list(columns.to_mmhg)),
+        rate_hz=rate_hz,
+        catheter=vendor.catheter,
+        order_known=vendor.order_known,
+        system=vendor.system,
+        markers=_markers([((at - stamps.first) * stamp_s, text) for at, text in marks], grid.size / rate_hz, notes),
+        identity=Identity(patient_name=vendor.patient_name),
+        format_name=vendor.format_name,
+        notes=tuple(notes),
+        impedance_kohm=impedance.samples(columns.to_kohm) if columns.impedance else None,
+    )
+    files.pop_all()
+    return recording
+
+
+def _last_stamp(source: Source, layout: Layout, columns: Columns) -> float:
+    """The span of the clock column by the file's last rows, so that a file past the limit is not read to its end."""
+    if columns.clock is None or not (firsts := layout.numbers(columns.clock)):
+        return 0
+    rows = [cells for line in source.tail() if len(cells := split(line, layout.separator)) == layout.width]
+    lasts = [stamp for cells in rows[-20:] if (stamp := parse_number(cells[columns.clock])) is not None]
+    return min(lasts, default=firsts[0]) - firsts[0]
+
+
+def _check_span(span_s: float) -> None:
+    check_limits(1, int(min(max(span_s, 0), 1e9)), 0)
+
+
+def _check_marker_count(count: int) -> None:
+    if count > MAX_MARKERS:
+        raise Refusal(f"the export has more than the limit of {MAX_MARKERS:,} markers")
+
+
+def _marker_text(cell: str) -> str:
+    """Laborie writes a code and then, in some exports, the text. A code alone is kept as it is."""
+    code = parse_number(cell)
+    return f"{code:g}" if code is not None else re.sub(r"^\d{2,3} +(?!(?i:ml|cc|cm)\b)", "", " ".join(cell.split()))
+
+
+def _annotations(lines: list[str], layout: Layout, to_stamp: float, notes: list[str]) -> list[tuple[float, str]]:
+    marks, unread = [], []
+    for line in lines:
+        if layout.separator == "," and not layout.decimal_comma:
+            line = line.lstrip(", ").replace(",", "\t", 1)
+        if match := _ANNOTATION.fullmatch(line):
+            text = (match[2] or "").strip().rstrip(layout.separator + " \t")
+            text = text[1:-1].replace('""', '"') if len(text) > 1 and text[0] == text[-1] == '"' else text
+            marks.append((float(match[1][:30].replace(",", ".")) * to_stamp, " ".join(text.split())))
+        else:
+            unread.append(line.strip())
+    if unread:
+        notes.append(f"Annotations without a time were left out ({len(unread)}), such as {quoted(unread[0])}.")
+    return marks
+
+
+def _markers(marks: list[tuple[float, str]], duration_s: float, notes: list[str]) -> tuple[Marker, ...]:
+    inside = [(round(at_s, 4), text) for at_s, text in marks if 0 <= round(at_s, 4) <= duration_s]
+    if len(inside) < len(marks):
+        notes.append(f"Markers outside the exported stretch were left out ({len(marks) - len(inside)}).")
+    return tuple(Marker(at_s=at_s, text=text) for at_s, text in sorted(inside, key=lambda mark: mark[0]))

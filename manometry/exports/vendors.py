@@ -1,0 +1,108 @@
+"""Which program wrote an export, and what its layout says beyond the numbers."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from manometry.catheters import BUILT_IN, SOLID_STATE_36, Catheter
+from manometry.errors import Refusal
+from manometry.exports.columns import Columns
+from manometry.exports.layout import FIXED, SPACES, Layout, split
+from manometry.recording import System
+from manometry.tables import fold, parse_number, quoted
+
+_MANOVIEW_TIME = re.compile(r"(time|zeit|temps|tiempo|tempo|tijd) ?:", re.IGNORECASE)
+_SETTING = re.compile(r"[\s\"#,;]*([A-Za-z][A-Za-z _]*?)(?: ?\(Hz\))?\s*[=:]\"?(.*)")
+_RATE_KEYS = ("sf", "samplerate", "sample rate", "sampling rate", "sampling frequency", "abtastrate")
+
+
+@dataclass(frozen=True)
+class Vendor:
+    format_name: str
+    sensors: tuple[int, ...]
+    """Indices into the pressure columns, proximal first where the order is known."""
+    order_known: bool
+    system: System | None = None
+    rate_hz: float | None = None
+    patient_name: str = ""
+    catheter: Catheter | None = None
+
+
+def find_vendor(layout: Layout, columns: Columns) -> Vendor:
+    settings = _settings(layout)
+    in_file_order = tuple(range(len(columns.pressure)))
+    labels = [layout.labels[column] for column in columns.pressure] if layout.labels else []
+    clock = layout.labels[columns.clock] if layout.labels and columns.clock is not None else ""
+    if _MANOVIEW_TIME.match(clock):
+        return Vendor("ManoView text", in_file_order, order_known=True, system="medtronic")
+
+    rate_hz = _stated_rate(settings, columns)
+    numbers = [int(match[1]) for label in labels if (match := re.match(r"p ?(\d{1,3})\b", fold(label)))]
+    mms_columns = {"resp1", "swallow1"} <= {fold(label) for label in layout.labels}
+    if labels and len(numbers) == len(labels) and (mms_columns or settings.keys() & {"sf", "samplerate"}):
+        if absent := set(range(1, max(numbers) + 1)) - set(numbers):
+            raise Refusal(f"the column of sensor P{min(absent)} is missing")
+        name = "Laborie/MMS ASC" if "samplerate" in settings or layout.separator == FIXED else "Laborie/MMS CSV"
+        proximal_first = tuple(sorted(in_file_order, key=lambda index: -numbers[index]))
+        patient_name = "^".join(settings.get("name", [])).rstrip("^")
+        return Vendor(name, proximal_first, True, "laborie", rate_hz, patient_name)
+    if "sf" in settings and not labels:
+        raise Refusal("this Laborie export has lost the line that names its columns")
+
+    depths_cm = _header_depths(labels, clock)
+    if not depths_cm:
+        return Vendor("plain table", in_file_order, order_known=False, rate_hz=rate_hz)
+    sensors = tuple(sorted(in_file_order, key=lambda index: depths_cm[index]))
+    rising = tuple(sorted(depths_cm))
+    steps = [round(lower - upper, 3) for upper, lower in pairwise(rising)]
+    # Uneven depths are tied to their columns. Even ones fit either way up, so the swallows may decide.
+    return Vendor("plain table", sensors, steps != steps[::-1], rate_hz=rate_hz, catheter=_catheter(rising))
+
+
+def _settings(layout: Layout) -> dict[str, list[str]]:
+    """Title lines such as `Sf=, 20, 20` and `Samplerate: 50`."""
+    settings = {}
+    for title in layout.titles:
+        if match := _SETTING.fullmatch(title):
+            separator = "," if layout.separator in (SPACES, FIXED) and ", " in title else layout.separator
+            cells = [match[2].strip()] if separator in (SPACES, FIXED) else split(match[2], separator)
+            settings[fold(match[1])] = cells[1:] if cells and not cells[0] else cells
+    return settings
+
+
+def _stated_rate(settings: dict[str, list[str]], columns: Columns) -> float | None:
+    cells = next((settings[key] for key in _RATE_KEYS if key in settings), None)
+    if cells is None:
+        return None
+    if "sf" in settings and len(cells) >= max(columns.pressure):
+        cells = [cells[column - 1] for column in columns.pressure]
+    rates = {parse_number(re.sub(r"(?i)\s*hz$", "", cell)) for cell in cells if cell}
+    if len(rates) > 1 and None not in rates:
+        raise Refusal("the pressure channels have different sampling rates; export them at one rate")
+    rate_hz = rates.pop() if len(rates) == 1 else None
+    if not rate_hz or rate_hz < 0:
+        raise Refusal(f"the sampling rate in the header, {quoted(' '.join(cells))}, is not a positive number")
+    return rate_hz
+
+
+def _header_depths(labels: list[str], clock: str) -> list[float]:
+    """Depths, where the labels cannot be channel numbers: they say cm, have decimals, or mostly skip numbers."""
+    with_unit = [re.search(r"(-?\d+(?:[.,]\d+)?)[ _]?[(\[]?cm(?![ _]?h2o)(?![a-z])", label.lower()) for label in labels]
+    texts = [match[1] for match in with_unit if match] if all(with_unit) else labels
+    depths_cm = [depth for text in texts if (depth := parse_number(text)) is not None]
+    steps = [after - before for before, after in pairwise(depths_cm)]
+    if len(depths_cm) != len(labels) or not steps or not (min(steps) > 0 or max(steps) < 0):
+        return []
+    if max(depths_cm) - min(depths_cm) > 100:
+        return []
+    decimals = any(mark in text for text in texts for mark in ".,")
+    skips = sum(abs(step) != 1 for step in steps) > len(steps) / 2
+    return depths_cm if all(with_unit) or (fold(clock) == "time s" and (decimals or skips)) else []
+
+
+def _catheter(depths_cm: tuple[float, ...]) -> Catheter | None:
+    spacing = tuple(round(depth - depths_cm[0], 3) for depth in depths_cm)
+    if spacing == SOLID_STATE_36.depths_cm:
+        return SOLID_STATE_36.model_copy(update={"depths_cm": depths_cm}) if depths_cm[0] else None
+    known = next((catheter for catheter in BUILT_IN if catheter.depths_cm == depths_cm), None)
+    return known or Catheter(name="depths from the header", kind="unknown", depths_cm=depths_cm)
