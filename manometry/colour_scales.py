@@ -1,0 +1,55 @@
+"""The colour scales of pressure plots."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rgb = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class ColourScale:
+    name: str
+    low_mmhg: float
+    high_mmhg: float
+    stops: tuple[tuple[float, Rgb], ...]
+    """Each a fraction of the way from low to high, and the colour there."""
+
+    def table(self, size: int = 256) -> NDArray[np.uint8]:
+        """RGB rows at even steps from low to high."""
+        fractions, colours = zip(*self.stops, strict=True)
+        channels = [np.interp(np.linspace(0, 1, size), fractions, channel) for channel in zip(*colours, strict=True)]
+        return np.array(np.rint(channels).T, np.uint8, order="C")
+
+
+REPORT = ColourScale(
+    "deglut",
+    0,
+    150,
+    (
+        (0.0, (18, 38, 150)),
+        (0.07, (22, 96, 224)),
+        (0.14, (30, 190, 236)),
+        (0.27, (46, 200, 92)),
+        (0.42, (240, 232, 48)),
+        (0.58, (250, 150, 28)),
+        (0.76, (226, 34, 34)),
+        (1.0, (112, 10, 84)),
+    ),
+)
+"""Fixed, so that any two plots of any two reports compare by eye. The hues follow what manometry systems show."""
+
+LABORIE = ColourScale(
+    "laborie",
+    -15,
+    200,
+    (
+        (0.0, (16, 1, 255)),
+        (0.124, (5, 252, 252)),
+        (0.274, (19, 254, 3)),
+        (0.5, (252, 237, 3)),
+        (0.703, (255, 0, 0)),
+        (1.0, (91, 5, 132)),
+    ),
+)

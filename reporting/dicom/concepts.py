@@ -1,0 +1,119 @@
+"""The private codes of the SR. Archives keep them, so a value is never changed or reused."""
+
+from dicom_bridge.codes import CENTIMETRE, MMHG, MMHG_CM, MMHG_S_CM, PERCENT, SECOND, UNITY, Code, private
+from manometry.analysis import LABEL_NAMES
+from reporting import wording
+
+Fields = dict[str, tuple[Code, Code]]
+"""By a field's name in the Analysis: its concept and its unit."""
+
+
+def _fields(**meanings: tuple[str, str, Code]) -> Fields:
+    return {field: (private(value, meaning), unit) for field, (value, meaning, unit) in meanings.items()}
+
+
+SWALLOW = _fields(
+    dci=("dci", "Distal contractile integral", MMHG_S_CM),
+    irp=("irp", "Integrated relaxation pressure", MMHG),
+    dl_s=("dl", "Distal latency", SECOND),
+    break_cm=("break", "Largest peristaltic break", CENTIMETRE),
+    ibp=("ibp", "Intrabolus pressure", MMHG),
+)
+EVENT = _fields(dci=("dci", "Distal contractile integral", MMHG_S_CM), peak_mmhg=("peak", "Peak pressure", MMHG))
+TALLY = _fields(
+    evaluable=("n-evaluable", "Evaluable swallows", UNITY),
+    panesophageal=("n-pep", "Swallows with panesophageal pressurization", UNITY),
+    median_dci=("median-dci", "Median distal contractile integral", MMHG_S_CM),
+    median_irp=("median-irp", "Median integrated relaxation pressure", MMHG),
+    median_dl_s=("median-dl", "Median distal latency", SECOND),
+)
+POSITION = _fields(
+    median_ibp=("median-ibp", "Median intrabolus pressure", MMHG),
+    irp_limit_mmhg=("irp-limit", "Limit of the median integrated relaxation pressure", MMHG),
+)
+LANDMARKS = _fields(
+    ues_cm=("ues-depth", "Depth of the upper esophageal sphincter", CENTIMETRE),
+    transition_cm=("tz-depth", "Depth of the transition zone", CENTIMETRE),
+    les_upper_cm=("les-upper", "Depth of the upper border of the LES", CENTIMETRE),
+    les_cm=("les-depth", "Depth of the lower esophageal sphincter", CENTIMETRE),
+    les_lower_cm=("les-lower", "Depth of the lower border of the LES", CENTIMETRE),
+    crural_cm=("cd-depth", "Depth of the crural diaphragm", CENTIMETRE),
+    inversion_cm=("pip-depth", "Depth of the pressure inversion point", CENTIMETRE),
+    separation_cm=("les-cd", "Separation of the LES and the crural diaphragm", CENTIMETRE),
+)
+RESTING = _fields(
+    ues_mmhg=("ues-rest", "Resting UES pressure", MMHG),
+    egj_mmhg=("egj-rest", "Resting EGJ pressure", MMHG),
+    egj_ci=("egj-ci", "EGJ contractile integral", MMHG_CM),
+)
+PROVOCATION = _fields(
+    swallow_count=("n-swallows", "Swallows", UNITY),
+    dci_during=("dci-during", "Distal contractile integral during the test", MMHG_S_CM),
+    dci_after=("dci-after", "Distal contractile integral after the test", MMHG_S_CM),
+    reserve_ratio=("reserve", "Contraction reserve ratio", UNITY),
+    irp=("irp", "Integrated relaxation pressure", MMHG),
+)
+SYMPTOM = _fields(
+    episodes=("n-episodes", "Symptom episodes", UNITY),
+    evaluable=("n-episodes-eval", "Evaluable symptom episodes", UNITY),
+    associated=("n-associated", "Symptom episodes with an abnormal event", UNITY),
+    index_percent=("si", "Symptom index", PERCENT),
+    probability_percent=("sap", "Symptom association probability", PERCENT),
+)
+
+SWALLOW_COUNT = private("n-swallows", "Swallows")
+ONSET = private("onset", "Onset, from the first sample")
+ONSETS = private("onsets", "Swallow onsets, in s from the first sample")
+DURATION = private("duration", "Duration")
+ANALYSABLE = private("analysable", "Analysable duration")
+DRIFT = private("drift", "Largest sensor drift")
+OMITTED = private("n-omitted", "Notable events not shown")
+CHICAGO = private("chicago", "Chicago classification v4.0")
+CERTAINTY = private("certainty", "Certainty of the classification")
+REASON = private("reason", "Reason")
+REVIEW = private("review", "To check before signing")
+CORRECTION = private("correction", "Correction applied")
+SWALLOW_TYPE = private("type", "Swallow type")
+PRESSURIZATION = private("pressurization", "Pressurization")
+MORPHOLOGY = private("morphology", "EGJ morphology")
+ASSOCIATION = private("association", "Symptom association")
+BODY_POSITION = private("position", "Body position")
+
+GROUPS: dict[str, Code] = {
+    "quality": private("quality", "Recording quality"),
+    "sphincters": private("sphincters", "Landmarks and resting pressures"),
+    "position": private("protocol", "Protocol swallows in one position"),
+    "context": private("context", "Swallows in one context"),
+    "cluster": private("cluster", "Swallow cluster"),
+    "main cluster": private("main-cluster", "Main swallow cluster"),
+    "swallow": private("swallow", "Swallow"),
+    "symptom": private("symptom", "Symptom"),
+    **{kind: private(kind, name) for kind, name in wording.PROVOCATION_NAMES.items()},
+    "secondary_peristalsis": private("secondary", wording.EVENT_NAMES["secondary_peristalsis"]),
+    "spasm": private("spasm", wording.EVENT_NAMES["spasm"]),
+    "pressurization": private("spont-press", wording.EVENT_NAMES["pressurization"]),
+    "transient_les_relaxation": private("tlesr", wording.EVENT_NAMES["transient_les_relaxation"]),
+}
+"""What a Measurement Group is about."""
+
+_LABEL_VALUES = {
+    "inconclusive_achalasia": "achalasia_x",
+    "egj_outflow_obstruction": "egjoo",
+    "absent_contractility": "absent",
+    "hypercontractile": "hce",
+}
+LABELS: dict[str | None, Code] = {
+    **{label: private(f"cc-{_LABEL_VALUES.get(label, label)}", name) for label, name in LABEL_NAMES.items()},
+    None: private("cc-none", "No classification"),
+}
+
+
+def word(prefix: str, value: str) -> Code:
+    """The code for one of a closed set of words, such as a swallow's type."""
+    return private(f"{prefix}-{value.lower()[:12]}", wording.capital(value))
+
+
+def count_of(kind: str) -> Code:
+    if kind in GROUPS:
+        return private(f"n-{GROUPS[kind].value[:14]}", f"{GROUPS[kind].meaning}, count")
+    return private(f"n-{kind[:14]}", f"{wording.capital(kind)} swallows")

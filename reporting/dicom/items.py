@@ -1,0 +1,100 @@
+"""SR content items."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from pydicom.dataset import Dataset
+from pydicom.valuerep import format_number_as_ds
+
+from dicom_bridge import codes
+from dicom_bridge.codes import Code
+from manometry.analysis import Source
+from manometry.identity import SourcePart
+from reporting.dicom.objects import reference
+
+CONTAINS, MODIFIES, OBSERVED = "CONTAINS", "HAS CONCEPT MOD", "HAS OBS CONTEXT"
+_MAX_POSITIONS = 16_000
+"""Explicit VR holds 65,534 bytes of them in one attribute."""
+
+_coded = cache(Code.sequence)
+
+
+def _item(value_type: str, name: Code | None, relationship: str, children: Iterable[Dataset] = ()) -> Dataset:
+    item = Dataset()
+    item.RelationshipType, item.ValueType = relationship, value_type
+    if name:
+        item.ConceptNameCodeSequence = _coded(name)
+    if children := list(children):
+        item.ContentSequence = children
+    return item
+
+
+def container(name: Code, children: Iterable[Dataset]) -> Dataset:
+    item = _item("CONTAINER", name, CONTAINS, children)
+    item.ContinuityOfContent = "SEPARATE"
+    return item
+
+
+def text(name: Code, value: str, relationship: str = CONTAINS, children: Iterable[Dataset] = ()) -> Dataset:
+    item = _item("TEXT", name, relationship, children)
+    item.TextValue = re.sub(r"[\x00-\x1f\x7f]", " ", value).strip() or "not given"
+    return item
+
+
+def texts(name: Code, values: Iterable[str | None]) -> list[Dataset]:
+    return [text(name, value) for value in values if value]
+
+
+def code(name: Code, value: Code, relationship: str = CONTAINS) -> Dataset:
+    item = _item("CODE", name, relationship)
+    item.ConceptCodeSequence = _coded(value)
+    return item
+
+
+def uid(name: Code, value: str) -> Dataset:
+    item = _item("UIDREF", name, OBSERVED)
+    item.UID = value
+    return item
+
+
+def num(name: Code, value: float | None, unit: Code, *, why: str = "", children: Iterable[Dataset] = ()) -> Dataset:
+    """What was not measured has no value, a qualifier that says so and, when it is known, the reason."""
+    if value is None:
+        item = _item("NUM", name, CONTAINS, [text(codes.COMMENT, why, "HAS PROPERTIES")] if why else ())
+        item.MeasuredValueSequence = []
+        item.NumericValueQualifierCodeSequence = _coded(codes.MEASUREMENT_FAILURE)
+        return item
+    measured = Dataset()
+    measured.MeasurementUnitsCodeSequence = _coded(unit)
+    measured.NumericValue = written = format_number_as_ds(float(value)).removesuffix(".0")
+    if float(written) != value:
+        measured.FloatingPointValue = float(value)
+    item = _item("NUM", name, CONTAINS, children)
+    item.MeasuredValueSequence = [measured]
+    return item
+
+
+def image(capture: Dataset) -> Dataset:
+    item = _item("IMAGE", codes.ILLUSTRATION, CONTAINS)
+    item.ReferencedSOPSequence = [reference(capture.SOPClassUID, capture.SOPInstanceUID)]
+    return item
+
+
+def moments(source: Source, times_s: Sequence[float]) -> Iterator[Dataset]:
+    """Times as sample positions, counted from 1, in each waveform instance that holds any of them."""
+    samples = [round(at_s * source.rate_hz) for at_s in times_s]
+    for part in source.parts:
+        positions = [n - part.first_sample + 1 for n in samples if 0 <= n - part.first_sample < part.sample_count]
+        for first in range(0, len(positions), _MAX_POSITIONS):
+            item = _item("TCOORD", codes.SOURCE_OF_MEASUREMENT, "INFERRED FROM", [_waveform(part)])
+            item.ReferencedSamplePositions = some = positions[first : first + _MAX_POSITIONS]
+            item.TemporalRangeType = "MULTIPOINT" if len(some) > 1 else "POINT"
+            yield item
+
+
+def _waveform(part: SourcePart) -> Dataset:
+    item = _item("WAVEFORM", None, "SELECTED FROM")
+    item.ReferencedSOPSequence = [reference(part.sop_class_uid, part.sop_instance_uid)]
+    item.ReferencedSOPSequence[0].ReferencedWaveformChannels = [part.group, 0]
+    return item

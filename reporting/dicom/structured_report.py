@@ -1,0 +1,194 @@
+"""The Comprehensive SR: the findings of the PDF, coded, and laid out after TID 1500."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pydicom.dataset import Dataset
+
+from dicom_bridge import codes
+from dicom_bridge.uids import COMPREHENSIVE_SR, derived_uid
+from manometry.analysis import Tally
+from manometry.findings import Event, Swallow
+from manometry.model import Model
+from reporting import wording
+from reporting.dicom import concepts, items
+from reporting.dicom.items import MODIFIES, OBSERVED
+from reporting.dicom.objects import Edition, by_series, instance_uid, series_uid
+from reporting.pages import facts
+from reporting.study import Study
+
+MAX_GROUPS_OF_A_KIND = 100
+
+
+def structured_report(study: Study, edition: Edition, page: Dataset, thumbnails: Sequence[Dataset]) -> Dataset:
+    """`page` is the capture of page 1, and `thumbnails` are those of the clusters, in their order."""
+    provenance, study_uid = study.analysis.provenance, edition.identity.study_uid
+    dataset = edition.instance(COMPREHENSIVE_SR, "measurements")
+    dataset.CompletionFlag, dataset.VerificationFlag, dataset.PreliminaryFlag = "COMPLETE", "UNVERIFIED", "PRELIMINARY"
+    dataset.ReferencedPerformedProcedureStepSequence = []
+    dataset.PerformedProcedureCodeSequence = codes.MANOMETRY.sequence()
+    codes.declare_private_scheme(dataset)
+    evidence = [(part.series_uid, part.sop_class_uid, part.sop_instance_uid) for part in edition.parts]
+    evidence += [(each.SeriesInstanceUID, each.SOPClassUID, each.SOPInstanceUID) for each in (page, *thumbnails)]
+    dataset.CurrentRequestedProcedureEvidenceSequence = by_series(study_uid, evidence)
+    if earlier := provenance.replaces:
+        predecessor = series_uid(earlier, COMPREHENSIVE_SR), COMPREHENSIVE_SR, instance_uid(earlier, COMPREHENSIVE_SR)
+        dataset.PredecessorDocumentsSequence = by_series(study_uid, [predecessor])
+
+    algorithm = [
+        items.text(codes.ALGORITHM_NAME, "deglut", MODIFIES),
+        items.text(codes.ALGORITHM_VERSION, provenance.version, MODIFIES),
+        items.text(codes.ALGORITHM_PARAMETERS, f"detector {provenance.model_name} {provenance.model_sha256}", MODIFIES),
+        items.text(codes.ALGORITHM_PARAMETERS, f"detector trained on: {provenance.model_trained_on}", MODIFIES),
+        items.text(codes.ALGORITHM_PARAMETERS, f"clustering {provenance.clustering}", MODIFIES),
+    ]
+    dataset.ValueType, dataset.ContinuityOfContent = "CONTAINER", "SEPARATE"
+    dataset.ConceptNameCodeSequence = edition.title.sequence()
+    dataset.ContentSequence = [
+        items.code(codes.LANGUAGE, codes.ENGLISH, MODIFIES),
+        items.code(codes.OBSERVER_TYPE, codes.DEVICE, OBSERVED),
+        items.uid(codes.DEVICE_UID, derived_uid("observer")),
+        items.text(codes.DEVICE_NAME, "deglut", OBSERVED),
+        items.code(codes.PROCEDURE_REPORTED, codes.MANOMETRY, MODIFIES),
+        items.container(codes.EVALUATIONS, [*_evaluations(study), items.image(page)]),
+        items.container(codes.MEASUREMENTS, [*algorithm, *_Groups(study).all(thumbnails)]),
+    ]
+    return dataset
+
+
+def _evaluations(study: Study) -> Iterator[Dataset]:
+    analysis, diagnosis = study.analysis, study.analysis.diagnosis
+    yield items.code(concepts.CHICAGO, concepts.LABELS[diagnosis.label])
+    if diagnosis.label:
+        yield items.code(
+            concepts.CERTAINTY, concepts.word("is", "conclusive" if diagnosis.conclusive else "inconclusive")
+        )
+    if diagnosis.borderline:
+        yield items.code(concepts.CERTAINTY, concepts.word("is", "borderline"))
+    yield from items.texts(concepts.REASON, diagnosis.reasons)
+    yield from items.texts(codes.SUMMARY, analysis.summary)
+    yield from items.texts(concepts.REVIEW, facts.review(study))
+    yield from items.texts(concepts.CORRECTION, analysis.provenance.corrections)
+    yield from items.texts(codes.COMMENT, (f"{label}: {text}" for label, text in facts.history(analysis.history)))
+    yield items.text(codes.COMMENT, wording.DISCLAIMER)
+
+
+def _numbers(found: Model, fields: concepts.Fields) -> Iterator[Dataset]:
+    reasons = getattr(found, "unmeasured", {})
+    for field, (name, unit) in fields.items():
+        yield items.num(name, getattr(found, field), unit, why=reasons.get(field, ""))
+
+
+def _tally(tally: Tally, times: Iterable[Dataset] = ()) -> Iterator[Dataset]:
+    """A type that is not listed has no swallow."""
+    yield items.num(concepts.SWALLOW_COUNT, tally.size, codes.UNITY, children=times)
+    yield from (items.num(concepts.count_of(kind), count, codes.UNITY) for kind, count in tally.types.items() if count)
+    yield from _numbers(tally, concepts.TALLY)
+
+
+class _Groups:
+    def __init__(self, study: Study) -> None:
+        self._study, self._analysis = study, study.analysis
+
+    def all(self, thumbnails: Sequence[Dataset]) -> Iterator[Dataset]:
+        analysis = self._analysis
+        yield self._group("Recording", "quality", self._quality())
+        yield self._group("Sphincters", "sphincters", self._sphincters())
+        for row in analysis.diagnosis.positions:
+            content = [*_tally(row), *_numbers(row, concepts.POSITION)]
+            position = items.code(concepts.BODY_POSITION, concepts.word("pos", row.position))
+            yield self._group(f"Protocol, {row.position}", "position", [position, *content])
+        for index, test in enumerate(analysis.provocations[:MAX_GROUPS_OF_A_KIND], 1):
+            content = [self._onset(test.onset_s), *_numbers(test, concepts.PROVOCATION)]
+            yield self._group(f"Provocation {index}", test.kind, [*content, items.text(codes.COMMENT, test.finding)])
+        yield from self._contexts()
+        yield from self._clusters(thumbnails)
+        yield from self._single_events()
+        for symptom in analysis.symptoms[:MAX_GROUPS_OF_A_KIND]:
+            verdict = {True: "positive", False: "negative", None: "untested"}[symptom.positive]
+            content = [
+                *_numbers(symptom, concepts.SYMPTOM),
+                items.code(concepts.ASSOCIATION, concepts.word("is", verdict)),
+            ]
+            yield self._group(
+                f"Symptom: {symptom.name}", "symptom", content + items.texts(codes.COMMENT, [symptom.note])
+            )
+
+    def _group(self, name: str, kind: str, content: Iterable[Dataset]) -> Dataset:
+        return items.container(
+            codes.MEASUREMENT_GROUP,
+            [
+                items.text(codes.TRACKING_ID, name, OBSERVED),
+                items.uid(codes.TRACKING_UID, derived_uid("group", self._analysis.provenance.fingerprint, name)),
+                items.code(codes.FINDING, concepts.GROUPS[kind]),
+                items.code(codes.FINDING_SITE, codes.ESOPHAGUS, MODIFIES),
+                *content,
+            ],
+        )
+
+    def _onset(self, onset_s: float) -> Dataset:
+        return items.num(concepts.ONSET, onset_s, codes.SECOND, children=items.moments(self._study.source, [onset_s]))
+
+    def _quality(self) -> Iterator[Dataset]:
+        analysis, quality = self._analysis, self._analysis.quality
+        yield items.num(concepts.DURATION, analysis.source.duration_s, codes.SECOND)
+        yield items.num(concepts.ANALYSABLE, quality.analysable_s, codes.SECOND)
+        yield items.num(concepts.DRIFT, quality.drift_mmhg, codes.MMHG, why=quality.drift_note)
+        yield items.num(concepts.SWALLOW_COUNT, len(analysis.swallows), codes.UNITY)
+        yield items.num(concepts.OMITTED, analysis.notable_omitted, codes.UNITY)
+        described = (f"{label}: {text}" for label, text in facts.recording(self._study))
+        notes = [*described, facts.quality(self._study), *quality.warnings, *analysis.source.assumptions]
+        yield from items.texts(codes.COMMENT, notes)
+
+    def _sphincters(self) -> Iterator[Dataset]:
+        marks = self._analysis.typical_landmarks
+        if self._study.has_depths:
+            yield from _numbers(marks, concepts.LANDMARKS)
+        else:
+            yield items.text(codes.COMMENT, f"No catheter profile, so no depths: {facts.landmarks(self._study)}")
+        if marks.morphology:
+            yield items.code(concepts.MORPHOLOGY, codes.private(f"egj-{marks.morphology}", f"Type {marks.morphology}"))
+        yield from _numbers(self._analysis.resting, concepts.RESTING)
+
+    def _contexts(self) -> Iterator[Dataset]:
+        for row in self._analysis.contexts:
+            content = [*_tally(row)]
+            if row.duration_s is not None:
+                content.append(items.num(concepts.DURATION, row.duration_s, codes.SECOND))
+            content += [items.num(concepts.count_of(kind), n, codes.UNITY) for kind, n in row.events.items() if n]
+            yield self._group(f"Context: {row.context}", "context", content)
+
+    def _clusters(self, thumbnails: Sequence[Dataset]) -> Iterator[Dataset]:
+        for cluster, thumbnail in zip(self._analysis.clusters, thumbnails, strict=True):
+            onsets_s = [swallow.onset_s for swallow in self._analysis.swallows if swallow.cluster == cluster.id]
+            content = [
+                items.image(thumbnail),
+                *_tally(cluster, items.moments(self._study.source, onsets_s)),
+                # Viewers show no TCOORD, and an export has no waveform to point into.
+                items.text(concepts.ONSETS, " ".join(f"{onset_s:.2f}" for onset_s in onsets_s)),
+                items.text(codes.COMMENT, cluster.description),
+            ]
+            yield self._group(f"Cluster {cluster.id}", "main cluster" if cluster.main else "cluster", content)
+
+    def _single_events(self) -> Iterator[Dataset]:
+        """The protocol's wet swallows and the notable events. The CSV has every other swallow."""
+        reasons = {swallow.onset_s: "" for swallow in self._study.wet_swallows[:MAX_GROUPS_OF_A_KIND]}
+        reasons |= {event.onset_s: event.reason for event in self._analysis.notable}
+        for onset_s, reason in sorted(reasons.items()):
+            found, name = self._study.by_onset.get(onset_s), self._study.name_of(onset_s)
+            content = [self._onset(onset_s), *items.texts(concepts.REASON, [reason])]
+            if isinstance(found, Swallow):
+                yield self._group(name, "swallow", [*content, *_swallow(found)])
+            elif isinstance(found, Event):
+                yield self._group(
+                    f"{name} at {onset_s:.2f} s", found.kind, [*content, *_numbers(found, concepts.EVENT)]
+                )
+
+
+def _swallow(swallow: Swallow) -> Iterator[Dataset]:
+    yield items.code(concepts.SWALLOW_TYPE, concepts.word("sw", swallow.type or "unclassed"))
+    if swallow.position:
+        yield items.code(concepts.BODY_POSITION, concepts.word("pos", swallow.position))
+    if swallow.pressurization not in (None, "none"):
+        yield items.code(concepts.PRESSURIZATION, concepts.word("pr", swallow.pressurization))
+    yield from _numbers(swallow, concepts.SWALLOW)
+    yield from items.texts(codes.COMMENT, swallow.flags)

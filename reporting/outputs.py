@@ -1,0 +1,114 @@
+"""Everything that deglut writes about one recording, into one folder."""
+
+import re
+import threading
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dicom_bridge.uids import IMPLEMENTATION_UID, derived_uid
+from manometry.analysis import Analysis
+from manometry.errors import Refusal
+from manometry.identity import Identity, SourcePart
+from reporting.pages.notice import notice_pdf
+from reporting.pages.report import report_pdf
+from reporting.settings import ReportSettings
+from reporting.study import Study
+from reporting.swallow_table import swallows_csv
+
+if TYPE_CHECKING:
+    from pydicom.dataset import Dataset
+
+_OUR_NAMES = re.compile(r"(waveform|page-1|cluster-\d+|report-pdf|report-sr|notice-page|notice-pdf)\.dcm")
+_ONE_AT_A_TIME = threading.Lock()
+"""Neither PDFium nor reportlab's fonts may be used from two threads."""
+
+
+def write_outputs(analysis: Analysis, settings: ReportSettings, out: Path) -> tuple[Path, ...]:
+    """report.pdf, swallows.csv, analysis.json and, for an identified patient, dicom/*.dcm.
+
+    Returns the DICOM files in sending order: the pictures, the PDF, and last the SR that refers to them.
+    """
+    study = Study(analysis)
+    with _ONE_AT_A_TIME:
+        pdf = report_pdf(study, settings)
+        objects = _report_objects(study, pdf) if analysis.identity.identified else {}
+    json = analysis.model_dump_json(indent=1).encode()
+    files = {"report.pdf": pdf, "swallows.csv": swallows_csv(study), "analysis.json": json}
+    return _store(out, files, objects, analysis.source.parts)
+
+
+def write_notice(
+    identity: Identity,
+    reason: str,
+    fingerprint: str,
+    settings: ReportSettings,
+    out: Path,
+    parts: Sequence[SourcePart] = (),
+) -> tuple[Path, ...]:
+    """notice.pdf and, for an identified patient, a picture of it and the Encapsulated PDF, which it returns."""
+    from dicom_bridge import codes
+    from dicom_bridge.identity import with_study
+    from reporting.dicom.objects import Edition
+    from reporting.pages.thumbnails import first_page
+
+    with _ONE_AT_A_TIME:
+        pdf = notice_pdf(identity, reason, fingerprint, settings)
+        page = first_page(pdf)
+    # Another reason, patient or site is another document, and none may take the UIDs of a later report.
+    content = derived_uid("notice", fingerprint, reason, identity.model_dump_json(), settings.model_dump_json())
+    edition = Edition(with_study(identity, fingerprint), content, codes.NOTICE, "Manometry NOT ANALYSED", parts)
+    objects = {"notice-page": edition.capture(page, 1, codes.NOTICE.meaning), "notice-pdf": edition.encapsulated(pdf)}
+    return _store(out, {"notice.pdf": pdf}, objects if identity.identified else {}, parts)
+
+
+def _report_objects(study: Study, pdf: bytes) -> "dict[str, Dataset]":
+    from dicom_bridge import codes
+    from dicom_bridge.identity import with_study
+    from reporting.dicom.objects import Edition
+    from reporting.dicom.structured_report import structured_report
+    from reporting.pages.thumbnails import cluster_thumbnails, first_page
+
+    analysis, provenance, source = study.analysis, study.analysis.provenance, study.source
+    state = "corrected" if provenance.corrections else "replacement" if provenance.replaces else "preliminary"
+    identity = with_study(analysis.identity, provenance.recording_digest, source.start)
+    description = f"Manometry report ({state})"
+    edition = Edition(identity, provenance.fingerprint, codes.REPORT, description, source.parts, source.start)
+    page = edition.capture(first_page(pdf), 1, "Page 1 of the report")
+    thumbnails = {
+        f"cluster-{cluster.id:02}": edition.capture(image, 1 + cluster.id, f"Cluster {cluster.id}")
+        for cluster, image in zip(analysis.clusters, cluster_thumbnails(study), strict=True)
+    }
+    report = structured_report(study, edition, page, list(thumbnails.values()))
+    return {"page-1": page, **thumbnails, "report-pdf": edition.encapsulated(pdf), "report-sr": report}
+
+
+def _store(
+    out: Path, files: Mapping[str, bytes], objects: "Mapping[str, Dataset]", sources: Sequence[SourcePart]
+) -> tuple[Path, ...]:
+    """The folder is touched only once everything is made, and each file appears whole or not at all."""
+    dicom = {}
+    for name, dataset in objects.items():
+        dataset.save_as(encoded := BytesIO(), enforce_file_format=True)
+        dicom[out / "dicom" / f"{name}.dcm"] = encoded.getvalue()
+    try:
+        _remove_stale(out / "dicom", {source.sop_instance_uid for source in sources})
+        for path, content in ({out / name: content for name, content in files.items()} | dicom).items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial = path.with_name(f".{path.name}.partial")
+            partial.write_bytes(content)
+            partial.replace(path)
+    except (FileExistsError, NotADirectoryError, IsADirectoryError, PermissionError) as error:
+        raise Refusal(f"cannot write to {error.filename}: {error.strerror}") from error
+    return tuple(dicom)
+
+
+def _remove_stale(folder: Path, source_uids: set[str]) -> None:
+    """An earlier run's objects may be another patient's, and would be sent on with these. Others' files stay."""
+    for path in folder.glob("*.dcm"):
+        if _OUR_NAMES.fullmatch(path.name):
+            with path.open("rb") as file:
+                head = file.read(512)  # The file meta information, where both UIDs stand as plain text.
+            if IMPLEMENTATION_UID.encode() in head and not any(uid.encode() in head for uid in source_uids):
+                path.unlink()

@@ -1,0 +1,146 @@
+"""The facts of a study as labelled lines of text."""
+
+from manometry.context import History
+from manometry.identity import Identity
+from reporting import wording
+from reporting.plots.figures import resting_values
+from reporting.study import Study
+from reporting.wording import counted, duration, joined, number
+
+Fact = tuple[str, str]
+"""A label and its text."""
+
+_SEXES = {"M": "male", "F": "female", "O": "other sex"}
+
+
+def patient(identity: Identity) -> list[Fact]:
+    issuer = f" ({identity.issuer})" if identity.issuer else ""
+    born = identity.birth_date and wording.dicom_day(identity.birth_date)
+    facts = [
+        ("Patient ID", identity.patient_id + issuer if identity.identified else "none given"),
+        ("Born" if born else "Sex", joined([born, _SEXES.get(identity.sex)])),
+        ("Accession", identity.accession),
+        ("Referrer", wording.person(identity.referring_physician)),
+    ]
+    return [(label, text) for label, text in facts if text]
+
+
+def _answer(value: bool | None) -> str:
+    return {True: "yes", False: "no", None: "unknown"}[value]
+
+
+def history(given: History | None) -> list[Fact]:
+    if given is None:
+        return [("History", "None given. No foregut surgery is assumed.")]
+    surgery = given.surgery or {True: "yes", False: "none", None: "unknown, assumed none"}[given.foregut_surgery]
+    answers = [
+        f"dysphagia {_answer(given.dysphagia)}",
+        f"chest pain {_answer(given.chest_pain)}",
+        f"opioids {_answer(given.opioids)}",
+        "mechanical obstruction" if given.mechanical_obstruction else "",
+        "impaired outflow on barium swallow or FLIP" if given.outflow_test_positive else "",
+    ]
+    return [
+        ("Indication", joined([given.indication, given.symptoms], "; ") or "not given"),
+        ("Surgery", surgery),
+        ("History", wording.capital(joined(answers))),
+    ]
+
+
+def recording(study: Study) -> list[Fact]:
+    source, limit = study.source, study.analysis.diagnosis.limit
+    if source.start:
+        when = f"{source.start:%a} {wording.day(source.start)}, {source.start:%H:%M}"
+    else:
+        dated = wording.dicom_day(study.analysis.identity.study_date)
+        when = joined([dated and f"study of {dated}", "start unknown, so times are elapsed"], ", ")
+    kind = source.catheter_kind if source.catheter_kind != "unknown" else ""
+    catheter = joined(
+        [source.catheter_name, kind if kind not in (source.catheter_name or "").split("-36") else ""], " "
+    )
+    device = [
+        source.system.title() if source.system else "System unknown",
+        catheter or "no catheter profile",
+        f"{len(source.depths_cm)} sensors",
+        f"{source.rate_hz:.4g} Hz",
+    ]
+    limits = "none applied"
+    if limit:
+        limits = f"abnormal from {limit.supine_mmhg:g} mmHg supine, {limit.upright_mmhg:g} upright"
+    return [("Recorded", f"{duration(source.duration_s)} · {when}"), ("Device", joined(device)), ("IRP limits", limits)]
+
+
+def quality(study: Study) -> str:
+    found = study.analysis.quality
+    faults: dict[str, list[int]] = {}
+    for fault in found.sensors:
+        faults.setdefault(fault.fault, []).append(fault.sensor)
+    stretches = len(found.excluded)
+    parts = [
+        f"{duration(found.analysable_s)} of {duration(study.source.duration_s)} analysable",
+        f"{stretches:,} stretch{'' if stretches == 1 else 'es'} excluded" if stretches else "nothing excluded",
+        *(
+            f"sensor{'s' if len(set(sensors)) > 1 else ''} {', '.join(map(str, sorted(set(sensors))))} {kind}"
+            for kind, sensors in faults.items()
+        ),
+        "" if faults else "no faulty sensor",
+        counted(len(found.migrations), "catheter movement") if found.migrations else "no catheter movement",
+        "drift not measured" if found.drift_mmhg is None else f"drift up to {number(found.drift_mmhg, 0, 'mmHg')}",
+    ]
+    return joined(parts)
+
+
+def landmarks(study: Study) -> str:
+    marks = study.analysis.typical_landmarks
+    les = f"LES {study.depth(marks.les_cm)}" if marks.les_cm is not None else "LES not found"
+    if study.has_depths and marks.les_upper_cm is not None and marks.les_lower_cm is not None:
+        les += f" ({number(marks.les_upper_cm, 1)} to {number(marks.les_lower_cm, 1)})"
+    parts = [
+        f"UES {study.depth(marks.ues_cm)}" if marks.ues_cm is not None else "UES not in view",
+        les,
+        f"PIP {study.depth(marks.inversion_cm)}" if marks.inversion_cm is not None else "PIP not found",
+        f"EGJ type {marks.morphology}" if marks.morphology else "",
+        f"LES to diaphragm {study.depth(marks.separation_cm)}"
+        if study.has_depths and marks.separation_cm is not None
+        else "",
+        "stomach not in view" if marks.gastric_cm is None else "",
+    ]
+    return joined(parts)
+
+
+def resting(study: Study) -> str:
+    return joined([*resting_values(study), *wording.not_measured(study.analysis.resting.unmeasured)])
+
+
+def provocations(study: Study) -> list[Fact]:
+    facts = []
+    for kind in wording.PROVOCATION_NAMES:
+        tests = [test for test in study.analysis.provocations if test.kind == kind]
+        findings = [f"{study.time(test.onset_s)} {wording.sentence(test.finding)}" for test in tests]
+        if findings:
+            facts.append((kind.upper(), wording.sentence(tests[0].finding) if len(tests) == 1 else " ".join(findings)))
+    return facts
+
+
+def revision(study: Study) -> str:
+    provenance = study.analysis.provenance
+    corrections = counted(len(provenance.corrections), "correction")
+    return joined(
+        [
+            f"This report was corrected: {corrections}, listed with the recording's quality."
+            * bool(provenance.corrections),
+            f"It replaces report {report_name(provenance.replaces)}." if provenance.replaces else "",
+        ],
+        " ",
+    )
+
+
+def report_name(fingerprint: str) -> str:
+    return fingerprint[:10]
+
+
+def review(study: Study) -> list[str]:
+    analysis = study.analysis
+    unfamiliar = analysis.quality.unfamiliar
+    said = not unfamiliar or any(unfamiliar.lower().rstrip(".") in item.lower() for item in analysis.review)
+    return [wording.sentence(item) for item in (*analysis.review, "" if said else unfamiliar) if item]

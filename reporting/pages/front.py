@@ -1,0 +1,188 @@
+"""Page 1: all that a reader needs in order to sign. It is always exactly one page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from reporting import wording
+from reporting.pages import facts, tables, titles
+from reporting.pages.facts import Fact
+from reporting.pages.highlights import highlights
+from reporting.pages.sheet import title_band
+from reporting.plots.pressure_plot import plot_rows
+from reporting.plots.timeline import timeline
+from reporting.study import Study
+from reporting.typeset.blocks import (
+    PANEL_PADDING,
+    Block,
+    bullets,
+    height_of,
+    panel,
+    paragraph,
+    side_by_side,
+    subheading,
+    text_line,
+)
+from reporting.typeset.pen import Pen
+from reporting.typeset.style import (
+    ACCENT,
+    ACCENT_TINT,
+    BODY,
+    CAUTION,
+    INK,
+    LABEL,
+    MUTED,
+    NOTE,
+    SMALL,
+    STRONG,
+    TINT,
+    Style,
+)
+
+_NAME, _DIAGNOSIS, _PROSE = Style(11.5, bold=True), Style(13, ACCENT, bold=True), Style(8)
+_MORE = NOTE.coloured(CAUTION)
+_LABEL_WIDTH, _GAP = 42, 10
+_MIN_PLOT, _MAX_PLOT = 82, 190
+_MIN_OVERVIEW, _MAX_OVERVIEW = 36, 150
+_LINE_LIMITS = (16, 12, 9, 7, 6, 5, 4, 3, 2)
+
+
+@dataclass
+class FrontPage:
+    blocks: list[Block] = field(default_factory=list)
+    continued: list[tuple[str, Sequence[str]]] = field(default_factory=list)
+    """What had to be cut short, in full, under its label."""
+
+    def fitted(self, label: str, texts: Sequence[str], lines: list[Block], limit: int) -> list[Block]:
+        """Nothing is cut in silence: the whole text follows on page 2."""
+        if len(lines) <= limit + 1:
+            return lines
+        self.continued.append((label, texts))
+        return [*lines[:limit], text_line("… in full on page 2", _MORE)]
+
+    def facts(self, listed: Sequence[Fact], width: float, limit: int) -> list[Block]:
+        rows = []
+        for label, text in listed:
+            lines = self.fitted(label, [text], paragraph(text, width - _LABEL_WIDTH, SMALL), limit)
+            rows.append(side_by_side([(0, [Block(0.8), text_line(label, LABEL)]), (_LABEL_WIDTH, lines)]))
+        return rows
+
+
+def front_page(study: Study, width: float, height: float) -> FrontPage:
+    """Text gives way, a step at a time, until the plots have their least height. They then take what is left."""
+    figures = highlights(study)
+
+    def plots(plot_height: float) -> list[Block]:
+        rows = plot_rows(study, figures, width, across=max(len(figures), 2), height=plot_height, remark_lines=2)
+        return [*subheading("Selected plots", width, titles.NOTABLE, 5), *rows] if rows else []
+
+    def course(overview_height: float) -> list[Block]:
+        return [*subheading("Timeline", width, titles.COURSE, 5), *timeline(study, width, overview_height)]
+
+    pictures = height_of([*plots(_MIN_PLOT), *course(_MIN_OVERVIEW)])
+    for limit in _LINE_LIMITS:
+        page = FrontPage()
+        above = [*_identity(page, study, width, limit), Block(5), _conclusion(page, study, width, limit)]
+        between, below = _numbers(page, study, width, limit), _sign_off(page, study, width, limit)
+        spare = height - height_of([*above, *between, *below]) - pictures
+        if spare >= 0:
+            break
+    else:
+        spare += height_of(plots(_MIN_PLOT))
+        figures = []  # Every one of them is also on a later page.
+    for_plots = min(spare * 0.7, _MAX_PLOT - _MIN_PLOT) if figures else 0
+    for_overview = min(spare - for_plots, _MAX_OVERVIEW - _MIN_OVERVIEW)
+    page.blocks = [*above, *course(_MIN_OVERVIEW + for_overview), *between, *plots(_MIN_PLOT + for_plots), *below]
+    return page
+
+
+def _identity(page: FrontPage, study: Study, width: float, limit: int) -> list[Block]:
+    analysis, provenance = study.analysis, study.analysis.provenance
+    badges = ["PRELIMINARY, UNSIGNED"]
+    if provenance.corrections or provenance.replaces:
+        badges.append("CORRECTED" if provenance.corrections else "REPLACEMENT")
+    title = "Long-term esophageal manometry" if study.long else "Esophageal manometry"
+    left_width, lines = width * 0.44, max(limit // 4, 1)
+    name = wording.patient_name(analysis.identity)
+    left = [
+        *page.fitted("Patient", [name], paragraph(name, left_width, _NAME), lines),
+        Block(1),
+        *page.facts(facts.patient(analysis.identity), left_width, lines),
+    ]
+    right = page.facts([*facts.recording(study), *facts.history(analysis.history)], width - left_width - _GAP, lines)
+    return [
+        title_band(title, badges, width),
+        side_by_side([(0, left), (left_width + _GAP, right)]),
+        Block(3),
+        *page.facts([("Quality", facts.quality(study))], width, lines),
+        *paragraph(facts.revision(study), width, SMALL.coloured(CAUTION)),
+    ]
+
+
+def _conclusion(page: FrontPage, study: Study, width: float, limit: int) -> Block:
+    """The Chicago result and the observations stand apart, because only the protocol may be classified."""
+    diagnosis, each = study.analysis.diagnosis, (width - 6) / 2
+    inner = each - 2 * PANEL_PADDING
+    reasons = [wording.sentence(reason) for reason in diagnosis.reasons]
+    summary = [wording.sentence(text) for text in study.analysis.summary]
+    sure = diagnosis.conclusive and not diagnosis.borderline
+    chicago = [
+        text_line("CHICAGO CLASSIFICATION v4.0, FROM PROTOCOL SWALLOWS ONLY", LABEL),
+        text_line(wording.headline(diagnosis), _DIAGNOSIS if diagnosis.label else _DIAGNOSIS.coloured(MUTED)),
+        *paragraph(wording.certainty(diagnosis), inner, STRONG.coloured(INK if sure else CAUTION)),
+        *page.fitted("Chicago classification", reasons, paragraph(" ".join(reasons), inner, _PROSE), limit),
+    ]
+    observations = [
+        text_line("OBSERVATIONS, NOT A DIAGNOSIS", LABEL),
+        Block(2),
+        *page.fitted("Observations", summary, bullets(summary, inner, BODY), limit + 2),
+    ]
+    height = max(height_of(chicago), height_of(observations)) + 11
+    return side_by_side(
+        [
+            (0, [panel(chicago, each, ACCENT_TINT, ACCENT, height)]),
+            (each + 6, [panel(observations, each, TINT, MUTED, height)]),
+        ]
+    )
+
+
+def _numbers(page: FrontPage, study: Study, width: float, limit: int) -> list[Block]:
+    analysis, blocks = study.analysis, []
+    if analysis.diagnosis.positions:
+        blocks += [*subheading("Protocol swallows", width, titles.PROTOCOL, 4), *tables.positions(study, width)]
+    if analysis.swallows and (study.long or not blocks):
+        blocks += [*subheading("All swallows, by context", width, titles.CLUSTERS, 4), *tables.contexts(study, width)]
+    if blocks:
+        key = "n/N of evaluable swallows. DCI in mmHg·s·cm, IRP and IBP in mmHg, DL in s."
+        blocks += [Block(1), text_line(f"{key} {wording.MISSING} means not measured.", NOTE)]
+    listed = [("Landmarks", facts.landmarks(study)), ("At rest", facts.resting(study)), *facts.provocations(study)]
+    blocks += [Block(3), *page.facts(listed, width, max(limit // 4, 1))]
+    if analysis.symptoms:
+        ranked = sorted(analysis.symptoms, key=lambda row: not row.positive)
+        shown, more = ranked[:limit], len(ranked[limit:])
+        title = f"Symptoms ({more:,} more not shown here)" if more else "Symptoms"
+        blocks += [*subheading(title, width, titles.SYMPTOMS, 4), *tables.symptoms(shown, width, notes=False)]
+    return blocks
+
+
+def _sign_off(page: FrontPage, study: Study, width: float, limit: int) -> list[Block]:
+    left_width = width * 0.66
+    right_width = width - left_width - _GAP
+    items = facts.review(study)
+    listed = bullets(items, left_width, SMALL) or [text_line("Nothing was flagged.", SMALL)]
+    review = [
+        *subheading("Check before signing", left_width, titles.QUALITY, 4),
+        *page.fitted("Check before signing", items, listed, max(limit, 4)),
+        text_line("No prior study was compared.", NOTE),
+    ]
+
+    def draw_signature(pen: Pen, left: float, top: float) -> None:
+        for start, end, label in ((0, right_width - 56, "Name and signature"), (right_width - 50, right_width, "Date")):
+            pen.line((left + start, top + 17), (left + end, top + 17), INK)
+            pen.text(left + start, top + 24.5, label, NOTE)
+
+    signature = [
+        *subheading("Reviewed by", right_width, space=4),
+        Block(27, draw_signature),
+        *paragraph(wording.DISCLAIMER, right_width, _MORE),
+    ]
+    return [side_by_side([(0, review), (left_width + _GAP, signature)])]

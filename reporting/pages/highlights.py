@@ -1,0 +1,57 @@
+"""Which three plots page 1 shows: the typical swallow, the worst event, and a symptom."""
+
+from collections.abc import Iterator
+
+from reporting.plots import figures
+from reporting.plots.figures import Figure
+from reporting.study import Study
+
+
+def highlights(study: Study) -> list[Figure]:
+    chosen: list[Figure] = []
+    for figure in _candidates(study):
+        if figure and figure.window and all(figure.window is not other.window for other in chosen):
+            chosen.append(figure)
+        if len(chosen) == 3:
+            break
+    return chosen
+
+
+def _candidates(study: Study) -> Iterator[Figure | None]:
+    """Best first. The later ones fill in for what a study lacks."""
+    analysis = study.analysis
+    typical = [
+        figures.of_onset(study, cluster.typical_s[0], f"Typical of cluster {cluster.id}")
+        for cluster in analysis.clusters
+        if cluster.typical_s
+    ]
+    notable = [figures.of_onset(study, event.onset_s, "Notable", event.reason) for event in analysis.notable[:3]]
+    protocol = list(_typical_wet_swallows(study))
+    yield from (typical + protocol if study.long else protocol + typical)[:1]
+    yield from notable[:1]
+    for episode in sorted(analysis.episodes, key=lambda episode: (not episode.events_s, not episode.evaluable))[:1]:
+        yield figures.of_episode(study, episode, "Symptom")
+    yield from protocol
+    yield from (figures.of_provocation(study, test, "Provocation") for test in analysis.provocations)
+    yield from notable
+    yield from typical
+    for cluster in analysis.clusters:
+        yield from (figures.of_onset(study, s, f"Cluster {cluster.id}") for s in cluster.typical_s + cluster.outlying_s)
+    yield figures.of_resting(study, "Resting pressures")
+    yield from (figures.of_rejected(study, candidate, "Candidate") for candidate in analysis.rejected)
+
+
+def _typical_wet_swallows(study: Study) -> Iterator[Figure]:
+    """For each position, of its commonest type, the swallow nearest to its medians."""
+    for row in sorted(study.analysis.diagnosis.positions, key=lambda row: not row.primary):
+        ranked = [
+            (
+                -row.types.get(swallow.type, 0) if swallow.type else 0,
+                abs((swallow.dci or 0) - (row.median_dci or 0)) / 100 + abs((swallow.irp or 0) - (row.median_irp or 0)),
+                swallow.onset_s,
+            )
+            for swallow in study.wet_swallows
+            if swallow.position == row.position
+        ]
+        if ranked:
+            yield figures.of_onset(study, min(ranked)[-1], f"Typical, {row.position}")

@@ -1,0 +1,76 @@
+"""The paper, and what stands on every page: site, patient, status and page number."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from manometry.identity import Identity
+from reporting import wording
+from reporting.settings import ReportSettings
+from reporting.typeset.blocks import Block, draw_stack
+from reporting.typeset.pen import Area, Pen
+from reporting.typeset.style import CAUTION, CAUTION_TINT, NOTE, RULE, SMALL, SMALL_STRONG, TITLE, Style
+
+_PAPER = {"A4": (595.28, 841.89), "Letter": (612.0, 792.0)}
+_MARGIN, _HEAD, _FOOT = 34, 40, 36
+_PICTURE_BUDGET_BYTES = 3_000_000
+"""Text, charts and fonts take the rest of 5 MB."""
+_BADGE = Style(7.2, CAUTION, bold=True)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    settings: ReportSettings
+    identity: Identity
+    title: str
+    footer: str
+
+    @property
+    def body(self) -> Area:
+        width, height = _PAPER[self.settings.paper]
+        return Area(_MARGIN, _HEAD, width - 2 * _MARGIN, height - _HEAD - _FOOT)
+
+    def print(self, pages: Sequence[Sequence[Block]]) -> bytes:
+        pen = Pen(*_PAPER[self.settings.paper], self.title)
+        pen.pages = {name: number for number, page in enumerate(pages, 1) for block in page for name in block.bookmarks}
+        pictures = sum(block.picture_area for page in pages[1:] for block in page)
+        for number, page in enumerate(pages, 1):
+            if number == 2:
+                pen.bytes_per_square_point = _PICTURE_BUDGET_BYTES / max(pictures, 1)
+            self._draw_margins(pen, f"Page {number} of {len(pages)}")
+            draw_stack(pen, page, self.body.left, self.body.top)
+            pen.end_page()
+        return pen.finish()
+
+    def _draw_margins(self, pen: Pen, page: str) -> None:
+        body = self.body
+        site = SMALL_STRONG.shorten(self.settings.site_name or self.title, body.width * 0.42)
+        pen.text(body.left, 28, site, SMALL_STRONG)
+        draw_patient(pen, self.identity, body.right, 28, body.width - SMALL_STRONG.width(site) - 12)
+        pen.line((body.left, 32.5), (body.right, 32.5), RULE)
+        pen.line((body.left, body.bottom + 5), (body.right, body.bottom + 5), RULE)
+        pen.text(body.left, body.bottom + 15, NOTE.shorten(self.footer, body.width - 60), NOTE)
+        pen.text(body.right, body.bottom + 15, page, NOTE, "right")
+
+
+def draw_patient(pen: Pen, identity: Identity, right: float, baseline: float, width: float) -> None:
+    """On one line. When it is too long, the name gives way to the ID."""
+    born = identity.birth_date and f"born {wording.dicom_day(identity.birth_date)}"
+    details = SMALL.shorten(wording.joined([wording.patient_id(identity), born]), width - 40)
+    name = SMALL_STRONG.shorten(wording.patient_name(identity), width - SMALL.width(details) - 7)
+    pen.text(right - SMALL.width(details) - 7, baseline, name, SMALL_STRONG, "right")
+    pen.text(right, baseline, details, SMALL, "right")
+
+
+def title_band(title: str, badges: Sequence[str], width: float) -> Block:
+    def draw(pen: Pen, left: float, top: float) -> None:
+        pen.bookmark("Summary", top, "Summary")
+        pen.text(left, top + 14, title, TITLE)
+        right = left + width
+        for badge in badges:
+            area = Area(right - _BADGE.width(badge) - 10, top + 2, _BADGE.width(badge) + 10, 13.5)
+            pen.fill([area], CAUTION_TINT)
+            pen.frame(area, CAUTION, 0.6)
+            pen.text(area.left + 5, area.top + 9.3, badge, _BADGE)
+            right = area.left - 5
+
+    return Block(23, draw)

@@ -1,0 +1,97 @@
+"""The tables that stand both on page 1 and in the sections."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from manometry.analysis import ContextRow, SymptomRow, Tally
+from reporting import wording
+from reporting.study import Study
+from reporting.typeset.blocks import Block
+from reporting.typeset.style import ALERT, MUTED, SMALL, SMALL_STRONG
+from reporting.typeset.table import Cell, Row, columns_of, table
+from reporting.wording import MISSING, number
+
+STANDS_OUT = replace(SMALL_STRONG, colour=ALERT)
+_QUIET = SMALL.coloured(MUTED)
+_TYPES = ("Normal", "Weak", "Failed", "Frag-\nmented", "Pre-\nmature", "Hyper-\ncontr.", "Panes.\npress.")
+_MEDIANS = ("DCI\nmedian", "IRP\nmedian", "DL\nmedian")
+
+
+def _share(count: int, total: int, *, rare: bool) -> Cell:
+    if not total:
+        return Cell(str(count) if count else MISSING, _QUIET)
+    return Cell(f"{count}/{total}", _QUIET if not count else STANDS_OUT if rare else SMALL)
+
+
+def _tally(tally: Tally, irp_limit_mmhg: float | None = None) -> list[str | Cell]:
+    rare = ("premature", "hypercontractile")
+    high = irp_limit_mmhg is not None and tally.median_irp is not None and tally.median_irp >= irp_limit_mmhg
+    irp = number(tally.median_irp, wording.decimals_beside(tally.median_irp, irp_limit_mmhg))
+    return [
+        number(tally.size),
+        *(_share(tally.types.get(kind, 0), tally.evaluable, rare=kind in rare) for kind in wording.TYPES),
+        Cell(number(tally.panesophageal), STANDS_OUT if tally.panesophageal else _QUIET),
+        number(tally.median_dci),
+        Cell(irp, STANDS_OUT if high else SMALL),
+        number(tally.median_dl_s, 1),
+    ]
+
+
+def positions(study: Study, width: float) -> list[Block]:
+    columns = columns_of("<Position", "Swallows", *_TYPES, *_MEDIANS, "IBP\nmedian", "IRP\nlimit")
+    rows = [
+        [
+            Cell(row.position.title() + (" (primary)" if row.primary else ""), SMALL_STRONG),
+            *_tally(row, row.irp_limit_mmhg),
+            number(row.median_ibp, 1),
+            MISSING if row.irp_limit_mmhg is None else f"{row.irp_limit_mmhg:g}",
+        ]
+        for row in study.analysis.diagnosis.positions
+    ]
+    return table(columns, rows, width)
+
+
+def shown_contexts(study: Study) -> list[ContextRow]:
+    """A lone context would only repeat the row for all swallows."""
+    rows = study.analysis.contexts
+    parts = [row for row in rows if row.context not in ("all", "isolated")]
+    return [row for row in rows if len(parts) > 1 or row not in parts]
+
+
+def contexts(study: Study, width: float) -> list[Block]:
+    columns = columns_of("<Context", "Time", "Swallows", *_TYPES, *_MEDIANS, "Without\nswallow")
+    rows = [
+        [
+            Cell(wording.CONTEXT_NAMES[row.context], SMALL_STRONG),
+            "" if row.duration_s is None else wording.duration(row.duration_s),
+            *_tally(row),
+            "" if row.context == "isolated" else number(sum(row.events.values())),
+        ]
+        for row in shown_contexts(study)
+    ]
+    return table(columns, rows, width)
+
+
+def clusters(study: Study, width: float) -> list[Block]:
+    rows = [
+        [Cell(f"{cluster.id}{' main' if cluster.main else ''}", SMALL_STRONG), *_tally(cluster)]
+        for cluster in study.analysis.clusters
+    ]
+    return table(columns_of("<Cluster", "Swallows", *_TYPES, *_MEDIANS), rows, width)
+
+
+def symptoms(shown: Sequence[SymptomRow], width: float, *, notes: bool = True) -> list[Block]:
+    titles = ("<Symptom", "Episodes", "Evaluable", "With event", "Index", "Probability", "<Association")
+    verdicts = {True: Cell("positive", STANDS_OUT), False: Cell("negative"), None: Cell("not tested", _QUIET)}
+    rows: list[Row] = [
+        [
+            Cell(wording.capital(row.name if notes else SMALL_STRONG.shorten(row.name, 130)), SMALL_STRONG),
+            *map(number, (row.episodes, row.evaluable, row.associated)),
+            number(row.index_percent, 0, "%"),
+            number(row.probability_percent, 1, "%"),
+            verdicts[row.positive],
+            *([row.note] if notes else []),
+        ]
+        for row in shown
+    ]
+    return table(columns_of(*titles, *(["<Note"] if notes else [])), rows, width)

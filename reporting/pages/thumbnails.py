@@ -1,0 +1,50 @@
+"""Pages as pictures, for viewers that open no PDF: page 1, and a thumbnail of each cluster."""
+
+from dataclasses import replace
+
+import pypdfium2
+from PIL.Image import Image
+
+from reporting import wording
+from reporting.pages.findings import cluster_title
+from reporting.pages.sheet import draw_patient
+from reporting.plots.figures import of_onset
+from reporting.plots.pressure_plot import plot_rows
+from reporting.study import Study
+from reporting.typeset.blocks import draw_stack
+from reporting.typeset.pen import Pen
+from reporting.typeset.style import CAUTION, NOTE, RULE, SMALL, SUBHEADING
+
+PAGE_DPI = 160
+THUMBNAIL_PIXELS = 512
+_SIDE, _MARGIN = 256, 8
+
+
+def _pictures(pdf: bytes, scale: float, count: int) -> list[Image]:
+    document = pypdfium2.PdfDocument(pdf)
+    try:
+        return [document[index].render(scale=scale).to_pil().convert("RGB") for index in range(count)]
+    finally:
+        document.close()
+
+
+def first_page(pdf: bytes) -> Image:
+    return _pictures(pdf, PAGE_DPI / 72, 1)[0]
+
+
+def cluster_thumbnails(study: Study) -> list[Image]:
+    """Each cluster's most typical member. A picture can leave its study, so each names the patient."""
+    clusters = study.analysis.clusters
+    if not clusters:
+        return []
+    pen, width = Pen(_SIDE, _SIDE, "Clusters"), _SIDE - 2 * _MARGIN
+    for index, cluster in enumerate(clusters):
+        pen.text(_MARGIN, 16, cluster_title(study, index), SUBHEADING)
+        pen.text(_MARGIN, 26, SMALL.shorten(wording.capital(cluster.description), width), SMALL)
+        typical = [replace(of_onset(study, onset_s, "Typical"), remarks="") for onset_s in cluster.typical_s[:1]]
+        draw_stack(pen, plot_rows(study, typical, width, across=1, height=156), _MARGIN, 31)
+        pen.line((_MARGIN, 239), (_SIDE - _MARGIN, 239), RULE)
+        pen.text(_MARGIN, 249, "Preliminary", NOTE.coloured(CAUTION))
+        draw_patient(pen, study.analysis.identity, _SIDE - _MARGIN, 249, width - 45)
+        pen.end_page()
+    return _pictures(pen.finish(), THUMBNAIL_PIXELS / _SIDE, len(clusters))

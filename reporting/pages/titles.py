@@ -1,0 +1,12 @@
+"""The sections' titles, which are also the names of their bookmarks."""
+
+CONTINUED = "Continued from page 1"
+PROTOCOL = "Protocol swallows"
+NOTABLE = "Notable events"
+SYMPTOMS = "Symptoms"
+CLUSTERS = "Swallow clusters"
+COURSE = "Course of the recording"
+LANDMARKS = "Landmarks and resting pressures"
+QUALITY = "Recording quality"
+REJECTED = "Candidates not counted"
+METHOD = "How to read this report"

@@ -1,0 +1,1 @@
+"""Pressure plots and charts."""

@@ -1,0 +1,151 @@
+"""Axes, the colour bar and legends."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from manometry.colour_scales import REPORT
+from manometry.findings import Box, Landmarks
+from reporting.plots.raster import colour_bar_image
+from reporting.study import Study
+from reporting.typeset.blocks import Block
+from reporting.typeset.pen import Area, Pen, Point
+from reporting.typeset.style import INK, MUTED, TICK, WHITE, Style
+
+_STEPS_S = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200)
+_LANDMARK = Style(6.2, INK, bold=True)
+COLOUR_BAR_WIDTH = 23
+
+
+@dataclass(frozen=True)
+class Frame:
+    """An area that shows a stretch of time and a range of depth, or of any other value. Positions stay inside it."""
+
+    area: Area
+    start_s: float
+    end_s: float
+    top: float = 0
+    bottom: float = 1
+
+    def x(self, at_s: float) -> float:
+        return self.area.left + self.area.width * min(max((at_s - self.start_s) / (self.end_s - self.start_s), 0), 1)
+
+    def y(self, value: float) -> float:
+        return self.area.top + self.area.height * min(max((value - self.top) / (self.bottom - self.top), 0), 1)
+
+    def box(self, box: Box) -> Area:
+        left, top = self.x(box.start_s), self.y(box.top_cm)
+        return Area(left, top, self.x(box.end_s) - left, self.y(box.bottom_cm) - top)
+
+    def band(self, start_s: float, end_s: float) -> Area:
+        """The whole height, and wide enough to be seen however short the stretch."""
+        return Area(self.x(start_s), self.area.top, max(self.x(end_s) - self.x(start_s), 0.6), self.area.height)
+
+
+def _ticks_s(frame: Frame, zero_s: float, spacing: float) -> range:
+    """Round times, counted from zero_s, at least `spacing` points apart."""
+    least_s = (frame.end_s - frame.start_s) * spacing / frame.area.width
+    step = next((step for step in _STEPS_S if step >= least_s), _STEPS_S[-1])
+    return range(math.ceil((frame.start_s - zero_s) / step) * step, math.floor(frame.end_s - zero_s) + 1, step)
+
+
+def _draw_ticks(pen: Pen, frame: Frame, ticks: Sequence[tuple[float, str]]) -> None:
+    bottom = frame.area.bottom
+    pen.lines([((frame.x(at_s), bottom), (frame.x(at_s), bottom + 2)) for at_s, _ in ticks], MUTED)
+    for at_s, label in ticks:
+        pen.text(frame.x(at_s), bottom + 8.5, label, TICK, "centre")
+
+
+def seconds_axis(pen: Pen, frame: Frame, zero_s: float) -> None:
+    ticks = _ticks_s(frame, zero_s, 22)
+    _draw_ticks(pen, frame, [(zero_s + tick, f"{tick} s" if tick == ticks[-1] else str(tick)) for tick in ticks])
+
+
+def clock_axis(pen: Pen, frame: Frame, study: Study) -> None:
+    start = study.source.start
+    zero_s = -(start - start.replace(hour=0, minute=0, second=0, microsecond=0)).total_seconds() if start else 0
+    ticks = _ticks_s(frame, zero_s, 36)
+    labels = [
+        (zero_s + tick, study.time(zero_s + tick + 0.001, seconds=ticks.step < 60, weekday=tick % 86400 == 0))
+        for tick in ticks
+    ]
+    _draw_ticks(pen, frame, labels)
+
+
+def depth_axis(pen: Pen, frame: Frame, study: Study) -> None:
+    """Centimetres on the catheter's own scale or, without a profile, sensor numbers."""
+    depths, left = study.source.depths_cm, frame.area.left
+    if study.has_depths:
+        step = next((s for s in (1, 2, 5, 10) if s * frame.area.height / (depths[-1] - depths[0]) >= 13), 20)
+        ticks = [(float(cm), cm) for cm in range(math.ceil(depths[0] / step) * step, int(depths[-1]) + 1, step)]
+    else:
+        step = next((s for s in (1, 2, 5, 10) if s * frame.area.height / len(depths) >= 11), 20)
+        ticks = [(depth, number) for number, depth in enumerate(depths, 1) if number % step == 0]
+    pen.lines([((left - 2, frame.y(depth)), (left, frame.y(depth))) for depth, _ in ticks], MUTED)
+    for depth, label in ticks:
+        pen.text(left - 3, frame.y(depth) + 2.2, str(label), TICK, "right")
+    pen.text(left - 12, frame.area.top - 3.2, "cm" if study.has_depths else "sensor", TICK)
+
+
+def landmark_lines(marks: Landmarks) -> dict[str, float | None]:
+    """The lines drawn over a plot: the borders that measurements start and end at."""
+    return {
+        "ues": marks.ues_lower_cm if marks.ues_lower_cm is not None else marks.ues_cm,
+        "transition": marks.transition_cm,
+        "les_upper": marks.les_upper_cm,
+        "egj_lower": marks.egj_lower_cm if marks.egj_lower_cm is not None else marks.les_lower_cm,
+    }
+
+
+def landmark_labels(pen: Pen, frame: Frame, marks: Landmarks) -> None:
+    """To the right, each joined to its depth and pushed apart where they crowd."""
+    named = {"UES": marks.ues_cm, "TZ": marks.transition_cm, "LES": marks.les_cm, "CD": marks.crural_cm}
+    found = sorted(
+        ((frame.y(depth), name) for name, depth in (named | {"Gas": marks.gastric_cm}).items() if depth is not None),
+        key=lambda label: label[0],
+    )
+    places: list[float] = []
+    for index, (y, _) in enumerate(found):
+        lowest = frame.area.bottom - 6.3 * (len(found) - 1 - index)
+        places.append(min(max(y, places[-1] + 6.3) if places else y, lowest))
+    right = frame.area.right
+    pen.lines([((right, y), (right + 3.5, place)) for (y, _), place in zip(found, places, strict=True)], INK, 0.4)
+    for (_, name), place in zip(found, places, strict=True):
+        pen.text(right + 4, place + 2.2, name, _LANDMARK)
+
+
+def outlined(pen: Pen, paths: Sequence[Sequence[Point]], weight: float = 0.7) -> None:
+    """White on a dark edge, which shows on every colour of the scale."""
+    pen.lines(paths, INK, weight + 0.7)
+    pen.lines(paths, WHITE, weight)
+
+
+def colour_bar(pen: Pen, left: float, top: float, height: float) -> None:
+    frame = Frame(Area(left + 3, top, 6, height), 0, 1, REPORT.high_mmhg, REPORT.low_mmhg)
+    pen.picture(frame.area, colour_bar_image())
+    for mmhg in range(int(REPORT.low_mmhg), int(REPORT.high_mmhg) + 1, 25 if height > 90 else 50):
+        pen.line((frame.area.right, frame.y(mmhg)), (frame.area.right + 1.5, frame.y(mmhg)), MUTED)
+        pen.text(frame.area.right + 2.5, frame.y(mmhg) + 2.2, str(mmhg), TICK)
+    pen.text(left + 2, top - 4, "mmHg", TICK)
+
+
+def triangle(x: float, y: float, size: float = 2.4) -> list[Point]:
+    """Pointing down at (x, y)."""
+    return [(x, y), (x - size, y - size * 1.7), (x + size, y - size * 1.7)]
+
+
+def legend(entries: Iterable[tuple[str, str]], width: float, indent: float = 0) -> Block:
+    """Names with their colours, on as many lines as they need."""
+    placed, x, y = [], indent, 0.0
+    for name, colour in entries:
+        if x + 8 + TICK.width(name) > width:
+            x, y = indent, y + 8.5
+        placed.append((x, y, name, colour))
+        x += 15 + TICK.width(name)
+
+    def draw(pen: Pen, left: float, top: float) -> None:
+        for x, y, name, colour in placed:
+            pen.fill([Area(left + x, top + y + 2, 5.5, 5.5)], colour)
+            pen.text(left + x + 7.5, top + y + 7, name, TICK)
+
+    return Block(y + 9 if placed else 0, draw)

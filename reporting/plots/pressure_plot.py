@@ -1,0 +1,134 @@
+"""A figure drawn: pressure with its axes, landmarks and measuring boxes, and its caption."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+
+from manometry.findings import Swallow
+from reporting.plots import axes
+from reporting.plots.axes import COLOUR_BAR_WIDTH, Frame
+from reporting.plots.figures import Figure
+from reporting.plots.palette import SYMPTOM, TYPE_COLOURS
+from reporting.plots.raster import draw_pressure
+from reporting.study import Study
+from reporting.typeset.blocks import Block, paragraph, side_by_side
+from reporting.typeset.pen import Area, Pen
+from reporting.typeset.style import ALERT, INK, LABEL, MUTED, NOTE, SMALL, SMALL_STRONG, TINT, WHITE, Style
+from reporting.wording import joined
+
+_LEFT, _RIGHT, _ABOVE, _BELOW = 13, 21, 27, 11
+_TAG = Style(5.8, WHITE, bold=True)
+_VALUES = replace(SMALL, size=7.3)
+_MAX_CONTOURED_S = 90
+
+
+def plot_rows(
+    study: Study, figures: Sequence[Figure], width: float, *, across: int, height: float, remark_lines: int = 12
+) -> list[Block]:
+    """Rows of `across` plots, each with a colour bar after its last."""
+    each = (width - COLOUR_BAR_WIDTH) / across
+    bar = Block(_ABOVE + height, lambda pen, left, top: axes.colour_bar(pen, left, top + _ABOVE, height))
+    rows = []
+    for first in range(0, len(figures), across):
+        plots = [_plot(study, figure, each, height, remark_lines) for figure in figures[first : first + across]]
+        columns = [(index * each, plot) for index, plot in enumerate([*plots, [bar]])]
+        rows += [side_by_side(columns), Block(6)]
+    return rows[:-1]
+
+
+def _plot(study: Study, figure: Figure, width: float, height: float, remark_lines: int) -> list[Block]:
+    room = width - 7
+
+    def draw(pen: Pen, left: float, top: float) -> None:
+        pen.text(left, top + 7, LABEL.shorten(joined([figure.role, figure.time]), room), LABEL)
+        indent = 8 if figure.colour else 0
+        if figure.colour:
+            pen.fill([Area(left, top + 10.4, 5.5, 5.5)], figure.colour)
+        pen.text(left + indent, top + 16, SMALL_STRONG.shorten(figure.title, room - indent), SMALL_STRONG)
+        _draw(pen, study, figure, Area(left + _LEFT, top + _ABOVE, width - _LEFT - _RIGHT, height))
+
+    remarks = NOTE.wrap(figure.remarks, room)
+    if len(remarks) > remark_lines:
+        remarks = [*remarks[: remark_lines - 1], NOTE.shorten(" ".join(remarks[remark_lines - 1 :]), room)]
+    return [
+        Block(_ABOVE + height + _BELOW, draw, picture_area=(width - _LEFT - _RIGHT) * height),
+        *paragraph(figure.values, room, _VALUES),
+        *(block for line in remarks for block in paragraph(line, width, NOTE)),
+    ]
+
+
+def _draw(pen: Pen, study: Study, figure: Figure, area: Area) -> None:
+    window, depths = figure.window, study.source.depths_cm
+    if window is None:
+        pen.fill([area], TINT)
+        pen.text(area.left + area.width / 2, area.top + area.height / 2, "No plot was kept", NOTE, "centre")
+        return
+    mmhg = window.mmhg()
+    start_s = window.start_s - 0.5 / window.rate_hz
+    frame = Frame(area, start_s, start_s + len(mmhg) / window.rate_hz, depths[0], depths[-1])
+    draw_pressure(pen, area, mmhg, depths, contour=frame.end_s - start_s <= _MAX_CONTOURED_S)
+    axes.depth_axis(pen, frame, study)
+    axes.seconds_axis(pen, frame, window.anchor_s)
+
+    marks = study.analysis.landmarks_at(window.anchor_s)
+    levels = [frame.y(depth) for depth in axes.landmark_lines(marks).values() if depth is not None]
+    pen.lines([((area.left, y), (area.right, y)) for y in levels], WHITE, 0.45, dash=2)
+    axes.landmark_labels(pen, frame, marks)
+    _draw_faults(pen, study, frame)
+    _draw_onsets(pen, study, figure, frame)
+
+    for name, box in figure.boxes:
+        if box:
+            left, top, right, bottom = (inside := frame.box(box)).left, inside.top, inside.right, inside.bottom
+            axes.outlined(pen, [[(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]])
+            _tag(pen, frame, right - _TAG.width(name) - 2, bottom - 6.5 if name == "IRP" else top, name)
+    if figure.swallow:
+        _draw_timing(pen, figure.swallow, frame)
+    else:
+        x = frame.x(window.anchor_s)
+        if figure.searched_s:
+            pen.fill([frame.band(*figure.searched_s)._replace(top=area.bottom - 1, height=2.5)], SYMPTOM)
+            axes.outlined(pen, [((x, area.top), (x, area.bottom))], 1)
+            pen.line((x, area.top), (x, area.bottom), SYMPTOM, 1)
+
+
+def _tag(pen: Pen, frame: Frame, left: float, top: float, text: str) -> None:
+    if text:
+        width = _TAG.width(text) + 2
+        left = min(max(left, frame.area.left), frame.area.right - width)
+        pen.fill([Area(left, top, width, 6.5)], INK)
+        pen.text(left + 1, top + 5.3, text, _TAG)
+
+
+def _draw_faults(pen: Pen, study: Study, frame: Frame) -> None:
+    """A cross at each faulty sensor, since its row may be filled in from its neighbours."""
+    x, crosses = frame.area.left + 2.5, []
+    for fault in study.analysis.quality.sensors:
+        if fault.start_s < frame.end_s and fault.end_s > frame.start_s:
+            y = frame.y(fault.depth_cm)
+            crosses += [((x - 1.4, y - 1.4), (x + 1.4, y + 1.4)), ((x - 1.4, y + 1.4), (x + 1.4, y - 1.4))]
+    pen.lines(crosses, WHITE, 1.6)
+    pen.lines(crosses, ALERT, 0.7)
+
+
+def _draw_onsets(pen: Pen, study: Study, figure: Figure, frame: Frame) -> None:
+    onsets_s = study.onsets_s[bisect_left(study.onsets_s, frame.start_s) : bisect_left(study.onsets_s, frame.end_s)]
+    pen.polygons([axes.triangle(frame.x(onset_s), frame.area.top, 1.8) for onset_s in onsets_s], MUTED)
+    flagged = [axes.triangle(frame.x(onset_s), frame.area.top) for onset_s in figure.flagged_s]
+    pen.polygons(flagged, TYPE_COLOURS["premature"])
+
+
+def _draw_timing(pen: Pen, swallow: Swallow, frame: Frame) -> None:
+    """The onset, the distal latency from it to the deceleration point, and the largest break."""
+    x = frame.x(swallow.onset_s)
+    pen.line((x, frame.area.top), (x, frame.area.bottom), WHITE, 0.6)
+    if swallow.dl_s is not None and swallow.cdp_cm is not None:
+        point = frame.x(swallow.onset_s + swallow.dl_s), frame.y(swallow.cdp_cm)
+        axes.outlined(pen, [((x, point[1]), point)])
+        pen.dots([point], INK, 4.6)
+        pen.dots([point], WHITE, 3.2)
+        _tag(pen, frame, x + 1, point[1] - 7.5, "DL")
+    if swallow.break_cm and swallow.break_top_cm is not None:
+        top, bottom = frame.y(swallow.break_top_cm), frame.y(swallow.break_top_cm + swallow.break_cm)
+        x = max(x - 6, frame.area.left + 7)
+        axes.outlined(pen, [[(x + 2.5, top), (x, top), (x, bottom), (x + 2.5, bottom)]])

@@ -1,0 +1,74 @@
+"""Pressure as a picture: time across, depth down, in the report's fixed colours."""
+
+from collections.abc import Sequence
+from io import BytesIO
+
+import numpy as np
+from PIL import Image
+
+from manometry.colour_scales import REPORT
+from manometry.model import Pressure
+from reporting.typeset.pen import Area, Pen
+
+CONTOUR_MMHG = 20
+"""The isobaric contour that bounds the DCI and defines a break."""
+
+_LEVELS = 253
+_CONTOUR, _NO_DATA, _NO_DATA_STRIPE = _LEVELS, _LEVELS + 1, _LEVELS + 2
+_PALETTE = REPORT.table(_LEVELS).tobytes() + bytes([12, 16, 40, 236, 238, 240, 150, 158, 166])
+# Pixels for each point, and JPEG quality, from the best down.
+_GRADES = ((2.6, 80), (2.0, 72), (1.6, 60), (1.2, 50), (0.8, 40), (0.4, 30))
+
+
+def _stretch(values: Pressure, width: int) -> Pressure:
+    """By (sensor, pixel). A pixel is NaN if any sample under it is."""
+    picture = Image.fromarray(np.ascontiguousarray(values.T, np.float32))
+    return np.asarray(picture.resize((width, picture.height), Image.Resampling.BILINEAR))
+
+
+def pressure_image(mmhg: Pressure, depths_cm: Sequence[float], size: tuple[int, int], *, contour: bool) -> Image.Image:
+    """Missing samples are hatched grey, and never blended into their neighbours."""
+    width, height = size
+    missing = np.isnan(mmhg)
+    present = _stretch((~missing).astype(np.float32), width)
+    across = _stretch(np.where(missing, np.float32(0), mmhg), width) / np.maximum(present, 1e-6)
+    rows_cm = depths_cm[0] + (np.arange(height) + 0.5) / height * (depths_cm[-1] - depths_cm[0])
+    place = np.interp(rows_cm, depths_cm, np.arange(len(depths_cm)))
+    above = np.minimum(place.astype(int), len(depths_cm) - 2)
+    share = (place - above).astype(np.float32)[:, None]
+    if missing.any():
+        upper, lower = present[above] * (1 - share), present[above + 1] * share
+        share = lower / np.maximum(upper + lower, 1e-6)
+    values = across[above] + (across[above + 1] - across[above]) * share
+
+    levels = (values - REPORT.low_mmhg) * ((_LEVELS - 1) / (REPORT.high_mmhg - REPORT.low_mmhg)) + 0.5
+    indices = levels.clip(0, _LEVELS - 1).astype(np.uint8)
+    if contour:
+        inside = values >= CONTOUR_MMHG
+        indices[1:][inside[1:] != inside[:-1]] = _CONTOUR
+        indices[:, 1:][inside[:, 1:] != inside[:, :-1]] = _CONTOUR
+    if missing.any():
+        ys, xs = np.nonzero(present[np.rint(place).astype(int)] < 0.5)
+        indices[ys, xs] = np.where((xs + ys) % 10 < 2, _NO_DATA_STRIPE, _NO_DATA)
+    image = Image.fromarray(indices)
+    image.putpalette(_PALETTE)
+    return image.convert("RGB")
+
+
+def draw_pressure(pen: Pen, area: Area, mmhg: Pressure, depths_cm: Sequence[float], *, contour: bool) -> None:
+    """As sharp as the pen's allowance permits, which is what keeps a report of many plots small."""
+    allowance = pen.bytes_per_square_point
+    for density, quality in _GRADES:
+        if density**2 / 8 > allowance and density > _GRADES[-1][0]:
+            continue  # It would not fit, at the usual cost of a pixel.
+        size = max(round(area.width * density), 2), max(round(area.height * density), 2)
+        image = pressure_image(mmhg, depths_cm, size, contour=contour and density > 1.5)
+        image.save(encoded := BytesIO(), "JPEG", quality=quality, subsampling=0, optimize=True)
+        if encoded.tell() <= allowance * area.width * area.height:
+            break
+    pen.picture(area, encoded.getvalue())
+
+
+def colour_bar_image() -> bytes:
+    Image.fromarray(REPORT.table()[::-1, None].repeat(4, axis=1)).save(encoded := BytesIO(), "PNG")
+    return encoded.getvalue()

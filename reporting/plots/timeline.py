@@ -1,0 +1,172 @@
+"""The whole recording on one time axis: pressure, diary, swallows, abnormal events, symptoms and gaps."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from manometry.findings import SwallowType
+from reporting.plots import axes, palette
+from reporting.plots.axes import COLOUR_BAR_WIDTH, Frame
+from reporting.plots.palette import PERIOD_COLOURS, TYPE_COLOURS
+from reporting.plots.raster import draw_pressure
+from reporting.study import Study
+from reporting.typeset.blocks import Block
+from reporting.typeset.pen import Area, Pen
+from reporting.typeset.style import LABEL, TICK, TINT, WHITE
+from reporting.wording import duration
+
+GUTTER = 44
+_RIGHT = 21
+_MAX_SINGLE_SWALLOWS = 120
+_BINS_S = (10, 30, 60, 120, 300, 600, 900, 1200, 1800)
+
+
+class _Lane(NamedTuple):
+    name: str
+    height: float
+    draw: Callable[[Pen, Frame, Study], None]
+
+
+def time_frame(study: Study, left: float, top: float, width: float, height: float) -> Frame:
+    """Charts of the whole recording share these edges, so that they line up one below another."""
+    return Frame(
+        Area(left + GUTTER, top, width - GUTTER - _RIGHT - COLOUR_BAR_WIDTH, height), 0, study.source.duration_s
+    )
+
+
+def draw_overview(pen: Pen, frame: Frame, study: Study) -> None:
+    """Pressure from end to end, with the landmarks as they were followed."""
+    analysis, depths = study.analysis, study.source.depths_cm
+    frame = replace(frame, top=depths[0], bottom=depths[-1])
+    draw_pressure(pen, frame.area, analysis.overview.mmhg(), depths, contour=False)
+    axes.depth_axis(pen, frame, study)
+    axes.colour_bar(pen, frame.area.right + _RIGHT, frame.area.top, frame.area.height)
+    axes.landmark_labels(pen, frame, analysis.landmarks[-1])
+    tracks: dict[str, list[list[tuple[float, float]]]] = defaultdict(list)
+    ends_s = [*(marks.from_s for marks in analysis.landmarks[1:]), frame.end_s]
+    for marks, end_s in zip(analysis.landmarks, ends_s, strict=True):
+        for name, depth in axes.landmark_lines(marks).items():
+            if depth is not None and name != "transition":
+                start, end = ((frame.x(at_s), frame.y(depth)) for at_s in (marks.from_s, end_s))
+                if tracks[name] and tracks[name][-1][-1] == start:
+                    tracks[name][-1][-1] = end
+                else:
+                    tracks[name].append([start, end])
+    pen.lines([line for track in tracks.values() for line in track], WHITE, 0.45, dash=2)
+
+
+def timeline(study: Study, width: float, overview_height: float) -> list[Block]:
+    analysis = study.analysis
+    lanes = []
+    if analysis.diary.periods:
+        lanes.append(_Lane("Diary", 8, _draw_diary))
+    if analysis.protocol:
+        lanes.append(_Lane("Protocol", 8, _draw_protocol))
+    lanes.append(_Lane("Swallows", 20 if len(analysis.swallows) > _MAX_SINGLE_SWALLOWS else 9, _draw_swallows))
+    if _abnormal(study):
+        lanes.append(_Lane("Abnormal", 8, _draw_abnormal))
+    if analysis.diary.symptoms:
+        lanes.append(_Lane("Symptoms", 8, _draw_symptoms))
+
+    def draw(pen: Pen, left: float, top: float) -> None:
+        frame = time_frame(study, left, top + 8, width, overview_height)
+        draw_overview(pen, frame, study)
+        pen.text(left, frame.area.top + overview_height / 2 + 2, "Pressure", LABEL)
+        for lane in lanes:
+            frame = time_frame(study, left, frame.area.bottom + 1.5, width, lane.height)
+            pen.fill([frame.area], TINT)
+            pen.fill([frame.band(gap.start_s, gap.end_s) for gap in analysis.quality.excluded], palette.EXCLUDED)
+            pen.text(left, frame.area.top + lane.height / 2 + 2.4, lane.name, LABEL)
+            lane.draw(pen, frame, study)
+        axes.clock_axis(pen, frame, study)
+        pen.text(left, frame.area.bottom + 8.5, "Clock" if study.source.start else "Elapsed", TICK)
+
+    height = 8 + overview_height + sum(lane.height + 1.5 for lane in lanes) + 10
+    return [Block(height, draw, picture_area=width * overview_height), axes.legend(_legend(study), width, GUTTER)]
+
+
+def type_legend(study: Study) -> list[tuple[str, str]]:
+    types = {swallow.type for swallow in study.analysis.swallows}
+    return [(kind or "not classed", colour) for kind, colour in TYPE_COLOURS.items() if kind in types]
+
+
+def _legend(study: Study) -> list[tuple[str, str]]:
+    kinds = {period.kind for period in study.analysis.diary.periods}
+    others = {palette.PRESSURIZATION: "pressurization", palette.SPASM: "spasm, no swallow"}
+    return [
+        *type_legend(study),
+        *((name, colour) for colour, name in others.items() if colour in _abnormal(study)),
+        *((kind, colour) for kind, colour in PERIOD_COLOURS.items() if kind in kinds),
+        *([("excluded", palette.EXCLUDED)] if study.analysis.quality.excluded else []),
+    ]
+
+
+def _abnormal(study: Study) -> dict[str, list[float]]:
+    """Onsets by colour, in the order that they are drawn: the rarest kinds go on top."""
+    onsets_s: dict[str, list[float]] = defaultdict(list)
+    for swallow in study.analysis.swallows:
+        if swallow.type in ("premature", "hypercontractile"):
+            onsets_s[TYPE_COLOURS[swallow.type]].append(swallow.onset_s)
+        elif swallow.pressurization == "panesophageal":
+            onsets_s[palette.PRESSURIZATION].append(swallow.onset_s)
+    for event in study.analysis.events:
+        if event.kind in ("spasm", "pressurization"):
+            onsets_s[palette.SPASM if event.kind == "spasm" else palette.PRESSURIZATION].append(event.onset_s)
+    return dict(sorted(onsets_s.items(), key=lambda item: -len(item[1])))
+
+
+def _draw_diary(pen: Pen, frame: Frame, study: Study) -> None:
+    for kind, colour in PERIOD_COLOURS.items():
+        pen.fill([frame.band(p.start_s, p.end_s) for p in study.analysis.diary.periods if p.kind == kind], colour)
+
+
+def _draw_protocol(pen: Pen, frame: Frame, study: Study) -> None:
+    steps = sorted(study.analysis.protocol, key=lambda step: step.at_s)
+    pen.fill([frame.band(step.at_s, step.at_s) for step in steps], palette.PROTOCOL)
+    free_from, previous = 0.0, ""
+    for step in steps:
+        name = {"wet": f"5 mL {step.position or ''}", "rest": "Rest"}.get(step.kind, step.kind.upper())
+        x, width = frame.x(step.at_s) + 1.2, TICK.width(name) + 2
+        if name != previous and free_from < x < frame.area.right - width and not study.long:
+            pen.fill([Area(x - 0.6, frame.area.top, width, frame.area.height)], TINT)
+            pen.text(x + 0.4, frame.area.bottom - 1.7, name, TICK.coloured(palette.PROTOCOL))
+            free_from = x + width
+        previous = name
+
+
+def _draw_swallows(pen: Pen, frame: Frame, study: Study) -> None:
+    swallows, area = study.analysis.swallows, frame.area
+    if not swallows:
+        pen.text(area.left + 3, area.bottom - 2.2, "none found", TICK)
+    elif len(swallows) <= _MAX_SINGLE_SWALLOWS:
+        for kind, colour in TYPE_COLOURS.items():
+            bars = [frame.band(s.onset_s, s.onset_s)._replace(width=2.2) for s in swallows if s.type == kind]
+            pen.fill(bars, colour)
+    else:
+        bin_s = next((size for size in _BINS_S if frame.end_s / size <= 150), _BINS_S[-1])
+        counts: Counter[tuple[int, SwallowType | None]] = Counter((int(s.onset_s // bin_s), s.type) for s in swallows)
+        most = max(Counter(int(swallow.onset_s // bin_s) for swallow in swallows).values())
+        stacked: Counter[int] = Counter()
+        for kind, colour in TYPE_COLOURS.items():
+            bars = []
+            for index in range(int(frame.end_s // bin_s) + 1):
+                if count := counts[index, kind]:
+                    stacked[index] += count
+                    bar = frame.band(index * bin_s, (index + 0.88) * bin_s)
+                    top = area.bottom - area.height * stacked[index] / most
+                    bars.append(bar._replace(top=top, height=area.height * count / most))
+            pen.fill(bars, colour)
+        pen.text(area.right + 3, area.top + 8, f"up to {most}", TICK)
+        pen.text(area.right + 3, area.top + 15.5, f"in {duration(bin_s)}", TICK)
+
+
+def _draw_abnormal(pen: Pen, frame: Frame, study: Study) -> None:
+    for colour, onsets_s in _abnormal(study).items():
+        places = sorted({round(frame.x(onset_s) * 2) / 2 for onset_s in onsets_s})
+        pen.fill([Area(x - 0.3, frame.area.top, 1.3, frame.area.height) for x in places], colour)
+
+
+def _draw_symptoms(pen: Pen, frame: Frame, study: Study) -> None:
+    places = sorted({round(frame.x(symptom.at_s), 1) for symptom in study.analysis.diary.symptoms})
+    pen.polygons([axes.triangle(x, frame.area.bottom - 1.5, 2.8) for x in places], palette.SYMPTOM)

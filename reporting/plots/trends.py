@@ -1,0 +1,67 @@
+"""Every swallow's DCI, IRP and distal latency against time: the values behind the medians."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from manometry.findings import Swallow
+from reporting.plots import axes
+from reporting.plots.palette import EXCLUDED, TYPE_COLOURS
+from reporting.plots.timeline import GUTTER, time_frame, type_legend
+from reporting.study import Study
+from reporting.typeset.blocks import Block, kept
+from reporting.typeset.pen import Pen
+from reporting.typeset.style import LABEL, RULE, TICK, TINT
+from reporting.wording import number
+
+_HEIGHT = 62
+
+
+@dataclass(frozen=True)
+class _Trend:
+    title: str
+    value: Callable[[Swallow], float | None]
+    low: float
+    high: float
+    guides: tuple[float, ...]
+    scale: Callable[[float], float] = float
+
+
+def _logarithmic(dci: float) -> float:
+    return math.log(max(dci, 1))
+
+
+_TRENDS = (
+    _Trend("DCI, mmHg·s·cm (log scale)", lambda swallow: swallow.dci, 20, 30000, (100, 450, 8000), _logarithmic),
+    _Trend("IRP, mmHg", lambda swallow: swallow.irp, -10, 60, (0, 15, 30, 45)),
+    _Trend("Distal latency, s", lambda swallow: swallow.dl_s, 1, 12, (4.5, 7, 10)),
+)
+
+
+def trends(study: Study, width: float) -> list[Block]:
+    """A value beyond a chart's range sits on its edge."""
+    measured = [trend for trend in _TRENDS if any(trend.value(s) is not None for s in study.analysis.swallows)]
+    charts = [_chart(study, trend, width) for trend in measured]
+    return [*kept(charts), axes.legend(type_legend(study), width, GUTTER)] if charts else []
+
+
+def _chart(study: Study, trend: _Trend, width: float) -> Block:
+    def draw(pen: Pen, left: float, top: float) -> None:
+        frame = time_frame(study, left, top + 11, width + GUTTER, _HEIGHT)
+        frame = replace(frame, top=trend.scale(trend.high), bottom=trend.scale(trend.low))
+        pen.text(frame.area.left, top + 8, trend.title, LABEL)
+        pen.fill([frame.area], TINT)
+        pen.fill([frame.band(gap.start_s, gap.end_s) for gap in study.analysis.quality.excluded], EXCLUDED)
+        for guide in trend.guides:
+            y = frame.y(trend.scale(guide))
+            pen.line((frame.area.left, y), (frame.area.right, y), RULE)
+            pen.text(frame.area.left - 3, y + 2.2, number(guide, 1 if guide % 1 else 0), TICK, "right")
+        swallows = study.analysis.swallows
+        for kind, colour in TYPE_COLOURS.items():
+            values = ((swallow.onset_s, trend.value(swallow)) for swallow in swallows if swallow.type == kind)
+            points = [(frame.x(at_s), frame.y(trend.scale(value))) for at_s, value in values if value is not None]
+            rare = kind in ("premature", "hypercontractile") and len(points) < 100
+            pen.dots(points, colour, 3.4 if rare or len(swallows) < 100 else 1.6)
+        axes.clock_axis(pen, frame, study)
+
+    return Block(_HEIGHT + 23, draw)

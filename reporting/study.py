@@ -1,0 +1,55 @@
+"""An Analysis with the look-ups that its views need. It finds and names things, and measures nothing."""
+
+from datetime import timedelta
+
+from manometry.analysis import Analysis
+from manometry.findings import Event, Swallow
+from reporting import wording
+
+LONG_STUDY_S = 2 * 3600
+
+
+class Study:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.source = analysis, analysis.source
+        self.numbers = {swallow.onset_s: number for number, swallow in enumerate(analysis.swallows, 1)}
+        """By onset. A swallow has the same number in the PDF, the SR and the CSV."""
+        self.by_onset: dict[float, Swallow | Event] = {event.onset_s: event for event in analysis.events}
+        self.by_onset |= {swallow.onset_s: swallow for swallow in analysis.swallows}
+        self.onsets_s = sorted(self.numbers)
+        self.windows = {window.anchor_s: window for window in reversed(analysis.windows)}
+        self.long_windows = {window.anchor_s: window for window in reversed(analysis.long_windows)}
+        self.wet_swallows = [swallow for swallow in analysis.swallows if swallow.step == "wet"]
+        self.long = self.source.duration_s >= LONG_STUDY_S
+        self.has_depths = self.source.catheter_name is not None
+
+    def time(self, at_s: float, *, seconds: bool = True, weekday: bool = True) -> str:
+        """The clock time, with the weekday if the recording crosses midnight; or else the elapsed time, after a +."""
+        if start := self.source.start:
+            overnight = (start + timedelta(seconds=self.source.duration_s)).date() != start.date()
+            pattern = ("%a " if overnight and weekday else "") + ("%H:%M:%S" if seconds else "%H:%M")
+            return (start + timedelta(seconds=at_s)).strftime(pattern)
+        minutes, rest = divmod(int(abs(at_s)), 60)
+        return f"{'-' if at_s <= -1 else '+'}{minutes // 60}:{minutes % 60:02}" + (f":{rest:02}" if seconds else "")
+
+    def span(self, start_s: float, end_s: float) -> str:
+        if start_s <= 0 and end_s >= self.source.duration_s - 1:
+            return "throughout"
+        return f"{self.time(start_s)} to {self.time(end_s)}"
+
+    def sensor_at(self, depth_cm: float) -> int:
+        """The nearest, counted from 1 at the proximal end."""
+        depths = self.source.depths_cm
+        return min(range(len(depths)), key=lambda index: abs(depths[index] - depth_cm)) + 1
+
+    def depth(self, depth_cm: float | None) -> str:
+        """Without a catheter profile, depths are nominal and only a sensor's number is true."""
+        if depth_cm is None or self.has_depths:
+            return wording.number(depth_cm, 1, "cm")
+        return f"sensor {self.sensor_at(depth_cm)}"
+
+    def name_of(self, onset_s: float) -> str:
+        found = self.by_onset.get(onset_s)
+        if isinstance(found, Event):
+            return wording.EVENT_NAMES[found.kind]
+        return f"Swallow {self.numbers[onset_s]}" if found else "Event"

@@ -1,0 +1,1 @@
+"""Text, tables and pages on a PDF canvas. Nothing here knows manometry."""

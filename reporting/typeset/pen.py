@@ -1,0 +1,123 @@
+"""Drawing on a PDF page, with y measured down from its top. Text is only ever drawn, never read as markup."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from io import BytesIO
+from typing import Literal, NamedTuple
+
+from reportlab import rl_config
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from reporting.typeset import fonts
+from reporting.typeset.style import Style
+
+# reportlab offers this only process-wide. ASCII85 adds a quarter to every picture, in slow Python.
+rl_config.useA85 = 0
+
+Point = tuple[float, float]
+Align = Literal["left", "centre", "right"]
+
+
+class Area(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+
+@cache
+def _rgb(colour: str) -> str:
+    return " ".join(f"{level / 255:.3f}" for level in bytes.fromhex(colour[1:]))
+
+
+class Pen:
+    """Shapes go in as PDF operators: a day's charts have thousands, and reportlab formats numbers slowly."""
+
+    def __init__(self, width: float, height: float, title: str) -> None:
+        fonts.glyph_widths(fonts.REGULAR)
+        self.width, self.height = width, height
+        self.pages: dict[str, int] = {}
+        """The page number of each bookmark."""
+        self.bytes_per_square_point = 2.0
+        """What a picture may cost."""
+        self._canvas = Canvas(None, (width, height), invariant=1, initialFontName=fonts.REGULAR, lang="en")
+        self._canvas.setTitle(title)
+        self._canvas.setAuthor("")
+        self._canvas.setSubject("")
+        self._canvas.setCreator("deglut")
+
+    def text(self, x: float, baseline: float, text: str, style: Style, align: Align = "left") -> None:
+        if not text:
+            return
+        x -= style.width(text) * {"left": 0, "centre": 0.5, "right": 1}[align]
+        y = self.height - baseline
+        self._canvas.addLiteral(f"{_rgb(style.colour)} rg")
+        for run in fonts.runs(text, style.font):
+            if run.outline:
+                scale = style.size / 1000
+                self._canvas.addLiteral(f"q {scale:.5f} 0 0 {scale:.5f} {x:.2f} {y:.2f} cm {run.outline} f Q")
+            # Under outlines the letters are there unseen, so that they can be searched for and copied.
+            letters = self._canvas.beginText(round(x, 2), round(y, 2))
+            letters.setFont(run.font, style.size)
+            if run.outline:
+                letters.setTextRenderMode(3)
+            letters.textOut(run.text)
+            self._canvas.addLiteral(f"q {letters.getCode()} Q")
+            x += run.width_em * style.size
+
+    def _path(self, points: Iterable[Point]) -> str:
+        return " ".join(f"{x:.2f} {self.height - y:.2f} {'l' if index else 'm'}" for index, (x, y) in enumerate(points))
+
+    def lines(self, paths: Iterable[Sequence[Point]], colour: str, weight: float = 0.5, *, dash: float = 0) -> None:
+        if path := " ".join(map(self._path, paths)):
+            self._canvas.addLiteral(f"q {_rgb(colour)} RG {weight} w [{dash or ''}] 0 d {path} S Q")
+
+    def line(self, start: Point, end: Point, colour: str, weight: float = 0.5, *, dash: float = 0) -> None:
+        self.lines([(start, end)], colour, weight, dash=dash)
+
+    def frame(self, area: Area, colour: str, weight: float = 0.5) -> None:
+        self._canvas.addLiteral(f"q {_rgb(colour)} RG {weight} w {self._rectangle(area)} S Q")
+
+    def _rectangle(self, area: Area) -> str:
+        return f"{area.left:.2f} {self.height - area.bottom:.2f} {area.width:.2f} {area.height:.2f} re"
+
+    def fill(self, areas: Iterable[Area], colour: str) -> None:
+        if path := " ".join(map(self._rectangle, areas)):
+            self._canvas.addLiteral(f"{_rgb(colour)} rg {path} f")
+
+    def polygons(self, shapes: Iterable[Sequence[Point]], colour: str) -> None:
+        if path := " h ".join(map(self._path, shapes)):
+            self._canvas.addLiteral(f"{_rgb(colour)} rg {path} f")
+
+    def dots(self, points: Iterable[Point], colour: str, diameter: float) -> None:
+        if path := " ".join(self._path([(x, y), (x + 0.01, y)]) for x, y in points):
+            self._canvas.addLiteral(f"q {_rgb(colour)} RG {diameter} w 1 J {path} S Q")
+
+    def picture(self, area: Area, encoded: bytes) -> None:
+        """A JPEG goes into the PDF as it is."""
+        self._canvas.drawImage(ImageReader(BytesIO(encoded)), area.left, self.height - area.bottom, *area[2:])
+
+    def bookmark(self, name: str, y: float, title: str = "") -> None:
+        """With a title it also stands in the viewer's outline."""
+        self._canvas.bookmarkHorizontalAbsolute(name, self.height - y + 6)
+        if title:
+            self._canvas.addOutlineEntry(title, name)
+
+    def link(self, area: Area, name: str) -> None:
+        corners = (area.left, self.height - area.bottom, area.right, self.height - area.top)
+        self._canvas.linkRect("", name, corners, thickness=0)
+
+    def end_page(self) -> None:
+        self._canvas.showPage()
+
+    def finish(self) -> bytes:
+        return bytes(self._canvas.getpdfdata())

@@ -1,0 +1,104 @@
+"""Tables. A number is never wrapped or cut: when the columns are too wide, the type shrinks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from reporting.typeset.blocks import Block, paragraph
+from reporting.typeset.pen import Area, Pen
+from reporting.typeset.style import LABEL, NOTE, RULE, SMALL, TINT, Style
+
+MAX_ROWS = 400
+_PADDING = 3.0
+_MIN_PROSE_WIDTH = 70
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    """A second line, such as the unit, follows a newline."""
+    prose: bool = False
+    """Words, set left and wrapped. Other columns are numbers, set right."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    style: Style = SMALL
+    link: str = ""
+    """A bookmark's name."""
+
+
+Row = Sequence[str | Cell]
+
+
+def columns_of(*titles: str) -> list[Column]:
+    """A title that starts with < heads a column of prose."""
+    return [Column(title.removeprefix("<"), title.startswith("<")) for title in titles]
+
+
+def table(columns: Sequence[Column], rows: Sequence[Row], width: float) -> list[Block]:
+    if not rows:
+        return []
+    cells = [[cell if isinstance(cell, Cell) else Cell(cell) for cell in row] for row in rows[:MAX_ROWS]]
+    widths, scale = _widths(columns, cells, width)
+    titles = [column.title.split("\n") for column in columns]
+    header = replace(_row(columns, [Cell("", LABEL)] * len(columns), titles, widths, scale, TINT), keep_with_next=True)
+    blocks = [header]
+    for row in cells:
+        lines = [
+            cell.style.wrap(cell.text, room / scale - 2 * _PADDING)[:20] if column.prose else [cell.text]
+            for column, cell, room in zip(columns, row, widths, strict=True)
+        ]
+        blocks.append(replace(_row(columns, row, lines, widths, scale), header=header))
+    if len(rows) > MAX_ROWS:
+        blocks += paragraph(f"{len(rows) - MAX_ROWS:,} more are listed in analysis.json.", width, NOTE)
+    return blocks
+
+
+def _widths(columns: Sequence[Column], cells: Sequence[Sequence[Cell]], width: float) -> tuple[list[float], float]:
+    wanted = [
+        2 * _PADDING
+        + max(
+            *map(LABEL.width, column.title.split("\n")),
+            *(row[index].style.width(row[index].text[:200]) for row in cells),
+        )
+        for index, column in enumerate(columns)
+    ]
+    if sum(wanted) <= width:
+        return [each + (width - sum(wanted)) / len(wanted) for each in wanted], 1
+
+    def capped(limit: float) -> list[float]:
+        return [min(each, limit) if column.prose else each for column, each in zip(columns, wanted, strict=True)]
+
+    limit = width
+    while limit > _MIN_PROSE_WIDTH and sum(capped(limit)) > width:
+        limit -= 2
+    stretch = width / sum(capped(limit))
+    return [each * stretch for each in capped(limit)], min(stretch, 1)
+
+
+def _row(
+    columns: Sequence[Column],
+    cells: Sequence[Cell],
+    lines: Sequence[Sequence[str]],
+    widths: Sequence[float],
+    scale: float,
+    tint: str = "",
+) -> Block:
+    leading = cells[0].style.size * 1.18
+    height = max(1, *map(len, lines)) * leading + 2.8
+
+    def draw(pen: Pen, left: float, top: float) -> None:
+        if tint:
+            pen.fill([Area(left, top, sum(widths), height)], tint)
+        pen.line((left, top + height), (left + sum(widths), top + height), RULE, 0.4)
+        for column, cell, texts, width in zip(columns, cells, lines, widths, strict=True):
+            style = cell.style if scale == 1 else replace(cell.style, size=round(cell.style.size * scale, 2))
+            x = left + _PADDING * scale if column.prose else left + width - _PADDING * scale
+            for index, text in enumerate(texts):
+                pen.text(x, top + (index + 1) * leading - 0.4, text, style, "left" if column.prose else "right")
+            if cell.link in pen.pages:
+                pen.link(Area(left, top, width, height), cell.link)
+            left += width
+
+    return Block(height, draw)

@@ -1,0 +1,137 @@
+"""How the report names things and writes numbers. The PDF and the SR share it."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from manometry.analysis import LABEL_NAMES, Diagnosis
+from manometry.findings import EventKind, SwallowType
+from manometry.identity import Identity
+
+MISSING = "\N{EN DASH}"
+DISCLAIMER = "Preliminary and unverified until signed. deglut is decision support that no regulator has cleared."
+
+TYPES: tuple[SwallowType, ...] = ("normal", "weak", "failed", "fragmented", "premature", "hypercontractile")
+"""The evaluable ones."""
+
+EVENT_NAMES: dict[EventKind, str] = {
+    "secondary_peristalsis": "Secondary peristalsis",
+    "spasm": "Spontaneous spasm",
+    "pressurization": "Spontaneous pressurization",
+    "transient_les_relaxation": "Transient LES relaxation",
+}
+CONTEXT_NAMES = {
+    "all": "All swallows",
+    "isolated": "Isolated",
+    "protocol": "Protocol",
+    "meal": "Meals",
+    "upright": "Upright",
+    "supine": "Supine",
+    "sleep": "Sleep",
+    "unknown": "No diary",
+}
+PROVOCATION_NAMES = {"mrs": "Multiple rapid swallows", "rdc": "Rapid drink challenge"}
+PRESSURIZATION_NAMES = {
+    "panesophageal": "panesophageal pressurization",
+    "compartmentalized": "compartmentalized pressurization",
+    "egj": "EGJ pressurization",
+}
+FIELD_NAMES = {
+    "type": "type",
+    "dci": "DCI",
+    "irp": "IRP",
+    "dl_s": "DL",
+    "break_cm": "break",
+    "ibp": "IBP",
+    "dci_during": "DCI during",
+    "dci_after": "DCI after",
+    "reserve_ratio": "reserve",
+    "ues_mmhg": "UES pressure",
+    "egj_mmhg": "EGJ pressure",
+    "egj_ci": "EGJ-CI",
+}
+
+
+def number(value: float | None, decimals: int = 0, unit: str = "") -> str:
+    if value is None:
+        return MISSING
+    return f"{value:z,.{decimals}f}" + (f"\N{NO-BREAK SPACE}{unit}" if unit else "")
+
+
+def decimals_beside(value: float | None, limit: float | None) -> int:
+    """One decimal, or two when one would put the value on the other side of its limit."""
+    return 2 if value is not None and limit and (round(value, 1) >= limit) != (value >= limit) else 1
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    whole = round(seconds)
+    if whole < 60:
+        return f"{whole} s"
+    if whole < 3570:
+        return f"{whole // 60} min {whole % 60} s" if whole < 600 and whole % 60 else f"{round(whole / 60)} min"
+    hours, minutes = divmod(round(whole / 60), 60)
+    return f"{hours} h {minutes} min" if minutes else f"{hours} h"
+
+
+def joined(parts: Iterable[str | None], separator: str = " · ") -> str:
+    return separator.join(filter(None, parts))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def sentence(text: str) -> str:
+    return capital(text) + ("" if not text or text[-1] in ".!?" else ".")
+
+
+def not_measured(unmeasured: dict[str, str]) -> list[str]:
+    """One phrase for each reason, naming the printed values that it explains."""
+    names: dict[str, list[str]] = {}
+    for field, reason in unmeasured.items():
+        if field in FIELD_NAMES:
+            names.setdefault(reason, []).append(FIELD_NAMES[field])
+    return [f"no {', '.join(fields)}: {reason}" for reason, fields in names.items()]
+
+
+def person(name: str) -> str:
+    """DICOM's FAMILY^GIVEN^MIDDLE^PREFIX^SUFFIX as "Family, Given Middle", and each other spelling after a slash."""
+    spellings = []
+    for spelling in name.split("="):
+        family, given, middle, prefix, suffix = [*spelling.split("^", 4), "", "", "", ""][:5]
+        comma = ", " if all(ord(letter) < 0x590 or 0x1E00 <= ord(letter) < 0x2000 for letter in family) else " "
+        spellings.append(joined([family, joined([prefix, given, middle, suffix], " ")], comma))
+    return joined(spellings, " / ")
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b %Y}"
+
+
+def dicom_day(text: str) -> str:
+    try:
+        return day(datetime.strptime(text, "%Y%m%d")) if re.fullmatch(r"\d{8}", text) else text
+    except ValueError:
+        return text
+
+
+def patient_name(identity: Identity) -> str:
+    return person(identity.patient_name) or ("Name not given" if identity.identified else "Patient not identified")
+
+
+def patient_id(identity: Identity) -> str:
+    return f"ID {identity.patient_id}" if identity.identified else "No patient ID"
+
+
+def headline(diagnosis: Diagnosis) -> str:
+    return LABEL_NAMES[diagnosis.label] if diagnosis.label else "No classification"
+
+
+def certainty(diagnosis: Diagnosis) -> str:
+    if not diagnosis.label:
+        return ""
+    return ("Conclusive" if diagnosis.conclusive else "Inconclusive") + (", borderline" if diagnosis.borderline else "")
