@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from unicodedata import east_asian_width
 
 from manometry.analysis import LABEL_NAMES, Diagnosis
 from manometry.findings import EventKind, SwallowType
@@ -103,7 +104,7 @@ def person(name: str) -> str:
     spellings = []
     for spelling in name.split("="):
         family, given, middle, prefix, suffix = [*spelling.split("^", 4), "", "", "", ""][:5]
-        comma = ", " if all(ord(letter) < 0x590 or 0x1E00 <= ord(letter) < 0x2000 for letter in family) else " "
+        comma = " " if family and east_asian_width(family[0]) == "W" else ", "
         spellings.append(joined([family, joined([prefix, given, middle, suffix], " ")], comma))
     return joined(spellings, " / ")
 

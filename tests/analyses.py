@@ -5,6 +5,7 @@ from datetime import datetime
 from statistics import median
 
 import numpy as np
+import pypdfium2
 
 from manometry import analysis as a
 from manometry import context as c
@@ -115,7 +116,12 @@ def make_analysis(count=15, hours=0.25, *, wet=15, clusters=3, notable=2, episod
     shown = [a.Notable(onset_s=swallow.onset_s, reason=f"a {swallow.type} swallow") for swallow in rare[:notable]]
     shown += [a.Notable(onset_s=spasm.onset_s, reason="spasm without a swallow")] if count > 5 else []
     times_s = np.linspace(200, duration_s - 200, episodes).round().tolist()
-    anchors_s = {0, *onsets_s[:wet], *(n.onset_s for n in shown), *(s for k in found for s in k.typical_s + k.outlying_s)}
+    anchors_s = {
+        0,
+        *onsets_s[:wet],
+        *(n.onset_s for n in shown),
+        *(s for k in found for s in k.typical_s + k.outlying_s),
+    }
     pain = {"name": "chest pain", "episodes": episodes, "evaluable": episodes, "associated": episodes // 2}
     made = a.Analysis(
         identity=PATIENT,
@@ -154,7 +160,9 @@ def make_analysis(count=15, hours=0.25, *, wet=15, clusters=3, notable=2, episod
         quality=f.Quality(analysable_s=duration_s),
         typical_landmarks=MARKS,
         landmarks=[MARKS],
-        resting=f.Resting(ues_mmhg=71, egj_mmhg=18.4, egj_ci=43, box=f.Box(start_s=0, end_s=9, top_cm=27, bottom_cm=33)),
+        resting=f.Resting(
+            ues_mmhg=71, egj_mmhg=18.4, egj_ci=43, box=f.Box(start_s=0, end_s=9, top_cm=27, bottom_cm=33)
+        ),
         swallows=swallows,
         events=[spasm] if count > 5 else [],
         clusters=found,
@@ -168,7 +176,13 @@ def make_analysis(count=15, hours=0.25, *, wet=15, clusters=3, notable=2, episod
         symptoms=[a.SymptomRow(**pain, index_percent=50, probability_percent=97.3, positive=True)] if episodes else [],
         episodes=[
             a.SymptomEpisode(
-                name="chest pain", at_s=s, exact=True, window_start_s=s - 120, window_end_s=s, events_s=[], evaluable=True
+                name="chest pain",
+                at_s=s,
+                exact=True,
+                window_start_s=s - 120,
+                window_end_s=s,
+                events_s=[],
+                evaluable=True,
             )
             for s in times_s
         ],
@@ -177,3 +191,8 @@ def make_analysis(count=15, hours=0.25, *, wet=15, clusters=3, notable=2, episod
         long_windows=[window(at_s, 130, 20, 2) for at_s in times_s],
     )
     return changed(made, **fields)
+
+
+def page_texts(pdf):
+    """Each page's words in the order that they were drawn, with single spaces."""
+    return [" ".join(page.get_textpage().get_text_range().split()) for page in pypdfium2.PdfDocument(pdf)]

@@ -49,6 +49,8 @@ def protocol(study: Study, width: float) -> list[Block]:
     shown = [figures.of_onset(study, s.onset_s, (s.position or "").title()) for s in wet[:MAX_WET_PLOTS]]
     blocks = [
         *heading(titles.PROTOCOL, width, "The 5 mL swallows that the Chicago classification rests on."),
+        *tables.positions(study, width),
+        Block(8),
         *table(columns, [_swallow_row(study, swallow) for swallow in wet], width),
         Block(8),
         *_grid(study, shown, width),
@@ -137,8 +139,8 @@ def course(study: Study, width: float) -> list[Block]:
         return []
     blocks = heading(titles.COURSE, width, "Each dot is a swallow. A value beyond a chart's range sits on its edge.")
     blocks += trends(study, width)
-    if analysis.diagnosis.positions and not study.long:
-        blocks += [*subheading("All swallows, in and outside the protocol", width), *tables.contexts(study, width)]
+    if analysis.swallows:
+        blocks += [*subheading("All swallows, by context", width), *tables.contexts(study, width)]
     blocks += subheading("Events without a swallow", width)
     if not analysis.events:
         return [*blocks, *paragraph("None was found.", width, SMALL)]

@@ -26,7 +26,6 @@ from reporting.typeset.pen import Pen
 from reporting.typeset.style import (
     ACCENT,
     ACCENT_TINT,
-    BODY,
     CAUTION,
     INK,
     LABEL,
@@ -41,9 +40,32 @@ from reporting.typeset.style import (
 _NAME, _DIAGNOSIS, _PROSE = Style(11.5, bold=True), Style(13, ACCENT, bold=True), Style(8)
 _MORE = NOTE.coloured(CAUTION)
 _LABEL_WIDTH, _GAP = 42, 10
-_MIN_PLOT, _MAX_PLOT = 82, 190
-_MIN_OVERVIEW, _MAX_OVERVIEW = 36, 150
-_LINE_LIMITS = (16, 12, 9, 7, 6, 5, 4, 3, 2)
+_MIN_PLOT, _MAX_PLOT = 76, 170
+_MIN_OVERVIEW, _MAX_OVERVIEW = 34, 150
+
+
+@dataclass(frozen=True)
+class _Room:
+    """How many lines each part may take."""
+
+    prose: int
+    fact: int
+    symptoms: int
+    review: int
+    remarks: int
+    hidden_contexts: tuple[str, ...] = ()
+
+
+_DETAIL = ("isolated", "unknown", "meal", "upright", "supine", "sleep")
+_ROOMS = (
+    _Room(18, 4, 8, 14, 3),
+    _Room(12, 3, 5, 9, 2),
+    _Room(9, 2, 4, 7, 1, _DETAIL[:1]),
+    _Room(7, 2, 3, 5, 1, _DETAIL[:2]),
+    _Room(6, 1, 2, 4, 1, _DETAIL[:2]),
+    _Room(6, 1, 2, 4, 1, _DETAIL),
+    _Room(3, 1, 1, 3, 1, _DETAIL),
+)
 
 
 @dataclass
@@ -72,18 +94,19 @@ def front_page(study: Study, width: float, height: float) -> FrontPage:
     figures = highlights(study)
 
     def plots(plot_height: float) -> list[Block]:
-        rows = plot_rows(study, figures, width, across=max(len(figures), 2), height=plot_height, remark_lines=2)
+        rows = plot_rows(
+            study, figures, width, across=max(len(figures), 2), height=plot_height, remark_lines=room.remarks
+        )
         return [*subheading("Selected plots", width, titles.NOTABLE, 5), *rows] if rows else []
 
     def course(overview_height: float) -> list[Block]:
-        return [*subheading("Timeline", width, titles.COURSE, 5), *timeline(study, width, overview_height)]
+        return [*subheading("Timeline", width, titles.LANDMARKS, 5), *timeline(study, width, overview_height)]
 
-    pictures = height_of([*plots(_MIN_PLOT), *course(_MIN_OVERVIEW)])
-    for limit in _LINE_LIMITS:
+    for room in _ROOMS:
         page = FrontPage()
-        above = [*_identity(page, study, width, limit), Block(5), _conclusion(page, study, width, limit)]
-        between, below = _numbers(page, study, width, limit), _sign_off(page, study, width, limit)
-        spare = height - height_of([*above, *between, *below]) - pictures
+        above = [*_identity(page, study, width, room), Block(5), _conclusion(page, study, width, room)]
+        between, below = _numbers(page, study, width, room), _sign_off(page, study, width, room)
+        spare = height - height_of([*above, *between, *below, *plots(_MIN_PLOT), *course(_MIN_OVERVIEW)])
         if spare >= 0:
             break
     else:
@@ -95,13 +118,13 @@ def front_page(study: Study, width: float, height: float) -> FrontPage:
     return page
 
 
-def _identity(page: FrontPage, study: Study, width: float, limit: int) -> list[Block]:
+def _identity(page: FrontPage, study: Study, width: float, room: _Room) -> list[Block]:
     analysis, provenance = study.analysis, study.analysis.provenance
     badges = ["PRELIMINARY, UNSIGNED"]
     if provenance.corrections or provenance.replaces:
         badges.append("CORRECTED" if provenance.corrections else "REPLACEMENT")
     title = "Long-term esophageal manometry" if study.long else "Esophageal manometry"
-    left_width, lines = width * 0.44, max(limit // 4, 1)
+    left_width, lines = width * 0.44, room.fact
     name = wording.patient_name(analysis.identity)
     left = [
         *page.fitted("Patient", [name], paragraph(name, left_width, _NAME), lines),
@@ -118,60 +141,68 @@ def _identity(page: FrontPage, study: Study, width: float, limit: int) -> list[B
     ]
 
 
-def _conclusion(page: FrontPage, study: Study, width: float, limit: int) -> Block:
+def _conclusion(page: FrontPage, study: Study, width: float, room: _Room) -> Block:
     """The Chicago result and the observations stand apart, because only the protocol may be classified."""
-    diagnosis, each = study.analysis.diagnosis, (width - 6) / 2
-    inner = each - 2 * PANEL_PADDING
+    diagnosis = study.analysis.diagnosis
     reasons = [wording.sentence(reason) for reason in diagnosis.reasons]
     summary = [wording.sentence(text) for text in study.analysis.summary]
     sure = diagnosis.conclusive and not diagnosis.borderline
+
+    def prose(split: float) -> tuple[list[Block], list[Block]]:
+        inner = split - 2 * PANEL_PADDING, width - split - 6 - 2 * PANEL_PADDING
+        return paragraph(" ".join(reasons), inner[0], _PROSE), bullets(summary, inner[1], _PROSE)
+
+    splits = [width * share for share in (0.5, 0.45, 0.55, 0.41, 0.6, 0.66)]
+    split = min(splits, key=lambda split: max(len(prose(split)[0]) + 2 + bool(diagnosis.label), len(prose(split)[1])))
+    rule, seen = prose(split)
     chicago = [
-        text_line("CHICAGO CLASSIFICATION v4.0, FROM PROTOCOL SWALLOWS ONLY", LABEL),
+        text_line("CHICAGO v4.0, FROM PROTOCOL SWALLOWS ONLY", LABEL),
         text_line(wording.headline(diagnosis), _DIAGNOSIS if diagnosis.label else _DIAGNOSIS.coloured(MUTED)),
-        *paragraph(wording.certainty(diagnosis), inner, STRONG.coloured(INK if sure else CAUTION)),
-        *page.fitted("Chicago classification", reasons, paragraph(" ".join(reasons), inner, _PROSE), limit),
+        *paragraph(wording.certainty(diagnosis), split, STRONG.coloured(INK if sure else CAUTION)),
+        *page.fitted("Chicago classification", reasons, rule, room.prose),
     ]
     observations = [
         text_line("OBSERVATIONS, NOT A DIAGNOSIS", LABEL),
         Block(2),
-        *page.fitted("Observations", summary, bullets(summary, inner, BODY), limit + 2),
+        *page.fitted("Observations", summary, seen, room.prose + 2),
     ]
     height = max(height_of(chicago), height_of(observations)) + 11
     return side_by_side(
         [
-            (0, [panel(chicago, each, ACCENT_TINT, ACCENT, height)]),
-            (each + 6, [panel(observations, each, TINT, MUTED, height)]),
+            (0, [panel(chicago, split, ACCENT_TINT, ACCENT, height)]),
+            (split + 6, [panel(observations, width - split - 6, TINT, MUTED, height)]),
         ]
     )
 
 
-def _numbers(page: FrontPage, study: Study, width: float, limit: int) -> list[Block]:
+def _numbers(page: FrontPage, study: Study, width: float, room: _Room) -> list[Block]:
     analysis, blocks = study.analysis, []
-    if analysis.diagnosis.positions:
+    if analysis.diagnosis.positions and not study.long:
         blocks += [*subheading("Protocol swallows", width, titles.PROTOCOL, 4), *tables.positions(study, width)]
-    if analysis.swallows and (study.long or not blocks):
-        blocks += [*subheading("All swallows, by context", width, titles.CLUSTERS, 4), *tables.contexts(study, width)]
+    elif analysis.swallows:
+        blocks += subheading("Swallows", width, titles.COURSE, 4)
+        blocks += tables.contexts(study, width, with_protocol=True, without=room.hidden_contexts)
     if blocks:
         key = "n/N of evaluable swallows. DCI in mmHg·s·cm, IRP and IBP in mmHg, DL in s."
         blocks += [Block(1), text_line(f"{key} {wording.MISSING} means not measured.", NOTE)]
     listed = [("Landmarks", facts.landmarks(study)), ("At rest", facts.resting(study)), *facts.provocations(study)]
-    blocks += [Block(3), *page.facts(listed, width, max(limit // 4, 1))]
+    blocks += [Block(3), *page.facts(listed, width, room.fact)]
     if analysis.symptoms:
         ranked = sorted(analysis.symptoms, key=lambda row: not row.positive)
-        shown, more = ranked[:limit], len(ranked[limit:])
+        shown, more = ranked[: room.symptoms], len(ranked[room.symptoms :])
         title = f"Symptoms ({more:,} more not shown here)" if more else "Symptoms"
         blocks += [*subheading(title, width, titles.SYMPTOMS, 4), *tables.symptoms(shown, width, notes=False)]
     return blocks
 
 
-def _sign_off(page: FrontPage, study: Study, width: float, limit: int) -> list[Block]:
+def _sign_off(page: FrontPage, study: Study, width: float, room: _Room) -> list[Block]:
     left_width = width * 0.66
     right_width = width - left_width - _GAP
     items = facts.review(study)
     listed = bullets(items, left_width, SMALL) or [text_line("Nothing was flagged.", SMALL)]
     review = [
         *subheading("Check before signing", left_width, titles.QUALITY, 4),
-        *page.fitted("Check before signing", items, listed, max(limit, 4)),
+        *page.fitted("Check before signing", items, listed, room.review),
         text_line("No prior study was compared.", NOTE),
     ]
 

@@ -43,7 +43,8 @@ class Sheet:
 
     def _draw_margins(self, pen: Pen, page: str) -> None:
         body = self.body
-        site = SMALL_STRONG.shorten(self.settings.site_name or self.title, body.width * 0.42)
+        room = max(min(body.width * 0.42, body.width - SMALL.width(wording.patient_id(self.identity)) - 180), 60)
+        site = SMALL_STRONG.shorten(self.settings.site_name or self.title, room)
         pen.text(body.left, 28, site, SMALL_STRONG)
         draw_patient(pen, self.identity, body.right, 28, body.width - SMALL_STRONG.width(site) - 12)
         pen.line((body.left, 32.5), (body.right, 32.5), RULE)

@@ -1,17 +1,17 @@
 """The tables that stand both on page 1 and in the sections."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from manometry.analysis import ContextRow, SymptomRow, Tally
 from reporting import wording
 from reporting.study import Study
 from reporting.typeset.blocks import Block
-from reporting.typeset.style import ALERT, MUTED, SMALL, SMALL_STRONG
+from reporting.typeset.style import ACCENT, ALERT, MUTED, SMALL, SMALL_STRONG
 from reporting.typeset.table import Cell, Row, columns_of, table
 from reporting.wording import MISSING, number
 
-STANDS_OUT = replace(SMALL_STRONG, colour=ALERT)
+STANDS_OUT = SMALL_STRONG.coloured(ALERT)
+_PROTOCOL = SMALL_STRONG.coloured(ACCENT)
 _QUIET = SMALL.coloured(MUTED)
 _TYPES = ("Normal", "Weak", "Failed", "Frag-\nmented", "Pre-\nmature", "Hyper-\ncontr.", "Panes.\npress.")
 _MEDIANS = ("DCI\nmedian", "IRP\nmedian", "DL\nmedian")
@@ -58,9 +58,13 @@ def shown_contexts(study: Study) -> list[ContextRow]:
     return [row for row in rows if len(parts) > 1 or row not in parts]
 
 
-def contexts(study: Study, width: float) -> list[Block]:
-    columns = columns_of("<Context", "Time", "Swallows", *_TYPES, *_MEDIANS, "Without\nswallow")
+def contexts(study: Study, width: float, *, with_protocol: bool = False, without: Sequence[str] = ()) -> list[Block]:
+    """With the protocol, each of its positions has a row, in place of one that pools them."""
+    protocol = study.analysis.diagnosis.positions if with_protocol else ()
     rows = [
+        [Cell(f"Protocol, {row.position}", _PROTOCOL), "", *_tally(row, row.irp_limit_mmhg), ""] for row in protocol
+    ]
+    rows += [
         [
             Cell(wording.CONTEXT_NAMES[row.context], SMALL_STRONG),
             "" if row.duration_s is None else wording.duration(row.duration_s),
@@ -68,8 +72,9 @@ def contexts(study: Study, width: float) -> list[Block]:
             "" if row.context == "isolated" else number(sum(row.events.values())),
         ]
         for row in shown_contexts(study)
+        if row.context not in without and not (protocol and row.context == "protocol")
     ]
-    return table(columns, rows, width)
+    return table(columns_of("<Context", "Time", "Swallows", *_TYPES, *_MEDIANS, "Events, no\nswallow"), rows, width)
 
 
 def clusters(study: Study, width: float) -> list[Block]:

@@ -23,7 +23,7 @@ _LANDMARKS = {
     "les_lower_cm": "LES, lower border",
     "crural_cm": "Crural diaphragm (CD)",
     "inversion_cm": "Pressure inversion point (PIP)",
-    "gastric_cm": "Gastric reference (Gas)",
+    "gastric_cm": "Gastric reference (Stom)",
 }
 _KEY = {
     "Plots": "Time runs across, with 0 s at the time printed above, and depth runs down. Colour is pressure, always "
@@ -32,8 +32,8 @@ _KEY = {
     "Lines": "Dashed, from the top: lower border of the UES, transition zone, upper border of the LES, lower border "
     "of the esophagogastric junction (EGJ). The upright line is the swallow's onset, when the UES relaxes.",
     "DCI": "Distal contractile integral, mmHg·s·cm: pressure above 20 mmHg, summed inside the box marked DCI.",
-    "IRP": "Integrated relaxation pressure, mmHg: the mean of the lowest 4 s of EGJ pressure inside the box marked "
-    "IRP, above gastric pressure.",
+    "IRP": "Integrated relaxation pressure, mmHg: the mean of the lowest 4 s of EGJ pressure inside the pink box "
+    "marked IRP, above gastric pressure.",
     "DL": "Distal latency, s: from the onset along the line marked DL to the dot, the contractile deceleration point.",
     "Break": "The longest gap in the 20 mmHg contour, cm, shown by the bracket left of the onset.",
     "IBP": "Intrabolus pressure, mmHg: the plateau between the advancing wave and the EGJ.",

@@ -84,7 +84,7 @@ def depth_axis(pen: Pen, frame: Frame, study: Study) -> None:
     pen.lines([((left - 2, frame.y(depth)), (left, frame.y(depth))) for depth, _ in ticks], MUTED)
     for depth, label in ticks:
         pen.text(left - 3, frame.y(depth) + 2.2, str(label), TICK, "right")
-    pen.text(left - 12, frame.area.top - 3.2, "cm" if study.has_depths else "sensor", TICK)
+    pen.text(left - 12, frame.area.top - 3.8, "cm" if study.has_depths else "sensor", TICK)
 
 
 def landmark_lines(marks: Landmarks) -> dict[str, float | None]:
@@ -101,7 +101,7 @@ def landmark_labels(pen: Pen, frame: Frame, marks: Landmarks) -> None:
     """To the right, each joined to its depth and pushed apart where they crowd."""
     named = {"UES": marks.ues_cm, "TZ": marks.transition_cm, "LES": marks.les_cm, "CD": marks.crural_cm}
     found = sorted(
-        ((frame.y(depth), name) for name, depth in (named | {"Gas": marks.gastric_cm}).items() if depth is not None),
+        ((frame.y(depth), name) for name, depth in (named | {"Stom": marks.gastric_cm}).items() if depth is not None),
         key=lambda label: label[0],
     )
     places: list[float] = []
@@ -114,10 +114,10 @@ def landmark_labels(pen: Pen, frame: Frame, marks: Landmarks) -> None:
         pen.text(right + 4, place + 2.2, name, _LANDMARK)
 
 
-def outlined(pen: Pen, paths: Sequence[Sequence[Point]], weight: float = 0.7) -> None:
+def outlined(pen: Pen, paths: Sequence[Sequence[Point]]) -> None:
     """White on a dark edge, which shows on every colour of the scale."""
-    pen.lines(paths, INK, weight + 0.7)
-    pen.lines(paths, WHITE, weight)
+    pen.lines(paths, INK, 1.3)
+    pen.lines(paths, WHITE, 0.7)
 
 
 def colour_bar(pen: Pen, left: float, top: float, height: float) -> None:

@@ -15,3 +15,4 @@ TYPE_COLOURS: dict[SwallowType | None, str] = {
 PERIOD_COLOURS = {"upright": "#dcebd3", "supine": "#b9cbe6", "sleep": "#56689b", "meal": "#ef8f2f"}
 PRESSURIZATION, SPASM, SYMPTOM, PROTOCOL = "#e06c00", "#17212b", "#c2185b", "#14477d"
 EXCLUDED = "#9aa3ac"
+IRP_BOX = "#ff9ff0"

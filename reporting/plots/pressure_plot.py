@@ -8,7 +8,7 @@ from manometry.findings import Swallow
 from reporting.plots import axes
 from reporting.plots.axes import COLOUR_BAR_WIDTH, Frame
 from reporting.plots.figures import Figure
-from reporting.plots.palette import SYMPTOM, TYPE_COLOURS
+from reporting.plots.palette import IRP_BOX, SYMPTOM, TYPE_COLOURS
 from reporting.plots.raster import draw_pressure
 from reporting.study import Study
 from reporting.typeset.blocks import Block, paragraph, side_by_side
@@ -16,7 +16,7 @@ from reporting.typeset.pen import Area, Pen
 from reporting.typeset.style import ALERT, INK, LABEL, MUTED, NOTE, SMALL, SMALL_STRONG, TINT, WHITE, Style
 from reporting.wording import joined
 
-_LEFT, _RIGHT, _ABOVE, _BELOW = 13, 21, 27, 11
+_LEFT, _RIGHT, _ABOVE, _BELOW = 13, 22, 27, 11
 _TAG = Style(5.8, WHITE, bold=True)
 _VALUES = replace(SMALL, size=7.3)
 _MAX_CONTOURED_S = 90
@@ -79,25 +79,29 @@ def _draw(pen: Pen, study: Study, figure: Figure, area: Area) -> None:
 
     for name, box in figure.boxes:
         if box:
-            left, top, right, bottom = (inside := frame.box(box)).left, inside.top, inside.right, inside.bottom
-            axes.outlined(pen, [[(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]])
-            _tag(pen, frame, right - _TAG.width(name) - 2, bottom - 6.5 if name == "IRP" else top, name)
+            _draw_box(pen, frame, name, frame.box(box))
     if figure.swallow:
         _draw_timing(pen, figure.swallow, frame)
-    else:
+    if figure.searched_s:
         x = frame.x(window.anchor_s)
-        if figure.searched_s:
-            pen.fill([frame.band(*figure.searched_s)._replace(top=area.bottom - 1, height=2.5)], SYMPTOM)
-            axes.outlined(pen, [((x, area.top), (x, area.bottom))], 1)
-            pen.line((x, area.top), (x, area.bottom), SYMPTOM, 1)
+        pen.fill([frame.band(*figure.searched_s)._replace(top=area.bottom - 1, height=2.5)], SYMPTOM)
+        pen.line((x, area.top), (x, area.bottom), WHITE, 1.8)
+        pen.line((x, area.top), (x, area.bottom), SYMPTOM, 0.9)
 
 
-def _tag(pen: Pen, frame: Frame, left: float, top: float, text: str) -> None:
+def _draw_box(pen: Pen, frame: Frame, name: str, box: Area) -> None:
+    colour, tag_top = (IRP_BOX, box.bottom - 6.5) if name == "IRP" else (WHITE, box.top)
+    pen.frame(box, INK, 1.3)
+    pen.frame(box, colour, 0.7)
+    _tag(pen, frame, box.right - _TAG.width(name) - 2, tag_top, name, colour)
+
+
+def _tag(pen: Pen, frame: Frame, left: float, top: float, text: str, colour: str = WHITE) -> None:
     if text:
         width = _TAG.width(text) + 2
         left = min(max(left, frame.area.left), frame.area.right - width)
         pen.fill([Area(left, top, width, 6.5)], INK)
-        pen.text(left + 1, top + 5.3, text, _TAG)
+        pen.text(left + 1, top + 5.3, text, _TAG.coloured(colour))
 
 
 def _draw_faults(pen: Pen, study: Study, frame: Frame) -> None:

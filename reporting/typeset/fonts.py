@@ -1,5 +1,6 @@
 """Text in any script as runs of one font each, in the order that they stand on the line."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -79,6 +80,9 @@ def _levels(text: str) -> list[int]:
     for index, (kind, count) in enumerate(groups):
         inside = 0 < index < len(groups) - 1 and "L" not in (groups[index - 1][0], groups[index + 1][0])
         levels += [{"L": 0, "R": 1, "number": 2, "neutral": int(inside)}[kind]] * count
+    for pair in re.finditer(r"\([^()]*\)", text):
+        if all(levels[pair.start() : pair.end() - 1]):
+            levels[pair.end() - 1] = 1  # A bracket closes in the direction that it opened in.
     return levels
 
 

@@ -60,11 +60,11 @@ class Style:
             used += self.width(character)
         return pieces
 
-    def shorten(self, text: str, width: float, ending: str = "…") -> str:
-        """The text if it fits on one line, or else its start and the ending."""
-        if self.width(text[:MAX_CHARACTERS]) <= width:
+    def shorten(self, text: str, width: float) -> str:
+        """The text if it fits on one line, or else its start and an ellipsis."""
+        if self.width(text[:400]) <= width:
             return text
-        return self.wrap(text, width - self.width(ending))[0] + ending
+        return self._pieces(fonts.printable(text[:400]), width - self.width("…"))[0].rstrip() + "…"
 
 
 TITLE = Style(16, ACCENT, bold=True)

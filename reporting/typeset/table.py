@@ -24,8 +24,6 @@ class Column:
 class Cell:
     text: str
     style: Style = SMALL
-    link: str = ""
-    """A bookmark's name."""
 
 
 Row = Sequence[str | Cell]
@@ -46,8 +44,10 @@ def table(columns: Sequence[Column], rows: Sequence[Row], width: float) -> list[
     blocks = [header]
     for row in cells:
         lines = [
-            cell.style.wrap(cell.text, room / scale - 2 * _PADDING)[:20] if column.prose else [cell.text]
-            for column, cell, room in zip(columns, row, widths, strict=True)
+            cell.style.wrap(cell.text, room / scale - _indent(columns, index) - _PADDING)[:20]
+            if column.prose
+            else [cell.text]
+            for index, (column, cell, room) in enumerate(zip(columns, row, widths, strict=True))
         ]
         blocks.append(replace(_row(columns, row, lines, widths, scale), header=header))
     if len(rows) > MAX_ROWS:
@@ -55,9 +55,15 @@ def table(columns: Sequence[Column], rows: Sequence[Row], width: float) -> list[
     return blocks
 
 
+def _indent(columns: Sequence[Column], index: int) -> float:
+    """Words set left would run into the numbers set right before them."""
+    return 4 * _PADDING if index and columns[index].prose and not columns[index - 1].prose else _PADDING
+
+
 def _widths(columns: Sequence[Column], cells: Sequence[Sequence[Cell]], width: float) -> tuple[list[float], float]:
     wanted = [
-        2 * _PADDING
+        _indent(columns, index)
+        + _PADDING
         + max(
             *map(LABEL.width, column.title.split("\n")),
             *(row[index].style.width(row[index].text[:200]) for row in cells),
@@ -92,13 +98,11 @@ def _row(
         if tint:
             pen.fill([Area(left, top, sum(widths), height)], tint)
         pen.line((left, top + height), (left + sum(widths), top + height), RULE, 0.4)
-        for column, cell, texts, width in zip(columns, cells, lines, widths, strict=True):
+        for place, (column, cell, texts, width) in enumerate(zip(columns, cells, lines, widths, strict=True)):
             style = cell.style if scale == 1 else replace(cell.style, size=round(cell.style.size * scale, 2))
-            x = left + _PADDING * scale if column.prose else left + width - _PADDING * scale
+            x = left + _indent(columns, place) * scale if column.prose else left + width - _PADDING * scale
             for index, text in enumerate(texts):
                 pen.text(x, top + (index + 1) * leading - 0.4, text, style, "left" if column.prose else "right")
-            if cell.link in pen.pages:
-                pen.link(Area(left, top, width, height), cell.link)
             left += width
 
     return Block(height, draw)

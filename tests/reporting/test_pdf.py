@@ -1,0 +1,159 @@
+import re
+import subprocess
+from itertools import combinations
+
+import numpy as np
+import pypdfium2
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from manometry.analysis import SymptomRow
+from manometry.context import History, Stretch
+from manometry.findings import Landmarks, Quality, SensorFault
+from manometry.identity import Identity
+from reporting.pages.report import report_pdf
+from reporting.settings import ReportSettings
+from reporting.study import Study
+from tests.analyses import PATIENT, changed, make_analysis, page_texts
+from tests.needs import program
+
+SMALL = make_analysis(2, wet=0, clusters=1)
+DAY = make_analysis(130, 24, episodes=2)
+
+
+def pdf_of(analysis, **site):
+    return report_pdf(Study(analysis), ReportSettings(**site))
+
+
+def words_on_page_one(pdf):
+    """Each word's left, top, right and bottom, as poppler sees them."""
+    command = [program("pdftotext"), "-bbox", "-l", "1", "-", "-"]
+    listing = subprocess.run(command, input=pdf, capture_output=True, check=True).stdout.decode()
+    found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<', listing)
+    return [(*map(float, word[:4]), word[4]) for word in found]
+
+
+def assert_tidy(pdf):
+    width, height = pypdfium2.PdfDocument(pdf)[0].get_size()
+    words = words_on_page_one(pdf)
+    assert [word for word in words if word[0] < 30 or word[2] > width - 30 or word[3] > height - 15] == []
+    for one, other in combinations(words, 2):
+        across, down = (min(one[axis + 2], other[axis + 2]) - max(one[axis], other[axis]) for axis in (0, 1))
+        assert across < 1 or down < 3, (one, other)
+
+
+@pytest.mark.parametrize(("paper", "size"), [("A4", (595, 842)), ("Letter", (612, 792))])
+def test_every_page_names_the_patient_the_site_and_its_number(paper, size):
+    pdf = pdf_of(DAY, paper=paper, site_name="St Luke & <b>Co</b>")
+    document, pages = pypdfium2.PdfDocument(pdf), page_texts(pdf)
+    assert tuple(map(round, document[0].get_size())) == size
+    for number, page in enumerate(pages, 1):
+        assert page.startswith("St Luke & <b>Co</b> Müller, Zoë ID Ab-0042 · born 4 Mar 1961 Preliminary, unsigned")
+        assert f"Page {number} of {len(pages)}" in page
+    outline = {mark.get_title(): mark.get_dest().get_index() for mark in document.get_toc()}
+    assert {"Summary", "Notable events", "Symptoms", "Swallow clusters", "Recording quality"} < set(outline)
+    assert all(title in pages[index] for title, index in outline.items() if index)
+    assert f"Symptoms page {outline['Symptoms'] + 1}" in pages[0]
+    assert all(role in pages[0] for role in ("Typical of cluster 1", "Notable · ", "Symptom · "))
+    assert_tidy(pdf)
+
+
+@pytest.mark.parametrize("count", [0, 1, 5])
+def test_few_swallows_give_a_sensible_page(count):
+    pdf = pdf_of(make_analysis(count, wet=0))
+    page = page_texts(pdf)[0]
+    assert "No classification No protocol was marked." in page
+    assert ("none found" in page) == (count == 0)
+    assert "At rest" in page and "Name and signature" in page
+    assert_tidy(pdf)
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_long_text_stays_on_its_page_and_follows_in_full(paper):
+    def long(word):
+        return f"{word} " * 300 + f"end-of-{word}"
+
+    row = {"episodes": 1, "evaluable": 1, "associated": 0, "index_percent": None, "probability_percent": None}
+    analysis = changed(
+        DAY,
+        identity=changed(PATIENT, patient_name="W" * 64 + "^" + long("name"), patient_id="9" * 64, issuer="I" * 64),
+        history=History(indication=long("why"), foregut_surgery=True, surgery=long("operation")),
+        diagnosis=changed(DAY.diagnosis, reasons=[long("reason")]),
+        summary=[long("seen")],
+        review=[f"item {number}" for number in range(40)],
+        symptoms=[SymptomRow(name=f"{n} {long('pain')}", **row, positive=None) for n in range(30)],
+    )
+    pdf = pdf_of(analysis, paper=paper, site_name="Site " * 40)
+    pages = page_texts(pdf)
+    assert "in full on page 2" in pages[0] and "Name and signature" in pages[0] and "more not shown" in pages[0]
+    for end in ("end-of-name", "end-of-why", "end-of-operation", "end-of-reason", "end-of-seen", "Item 39"):
+        assert end in " ".join(pages[1:4])
+    assert all("9" * 20 in page for page in pages)
+    assert_tidy(pdf)
+
+
+def test_without_a_profile_there_are_sensor_numbers_and_no_centimetres():
+    analysis = make_analysis(0)
+    fault = SensorFault(sensor=8, depth_cm=7, fault="dead", start_s=0, end_s=900, action="left out")
+    source = changed(analysis.source, catheter_name=None, catheter_kind=None, start=None)
+    pages = page_texts(pdf_of(changed(analysis, source=source, quality=Quality(analysable_s=900, sensors=[fault]))))
+    assert "UES sensor 5 · LES sensor 31" in pages[0] and "sensor 8 dead" in pages[0]
+    assert not re.search(r"\d cm", " ".join(pages).split("How to read")[0])
+    assert "Elapsed" in pages[0] and "+0:10" in pages[0]
+
+
+def test_what_is_missing_is_named():
+    marks = Landmarks(unmeasured={"gastric_cm": "the catheter ends in the chest"})
+    quality = Quality(
+        analysable_s=600, excluded=[Stretch(start_s=60, end_s=360, reason="coiled")], unfamiliar="odd noise"
+    )
+    analysis = changed(SMALL, identity=Identity(), typical_landmarks=marks, landmarks=[marks], quality=quality)
+    first, *rest = page_texts(pdf_of(analysis))
+    for phrase in (
+        "Patient not identified",
+        "stomach not in view",
+        "UES not in view",
+        "Odd noise.",
+        "No foregut surgery",
+    ):
+        assert phrase in first
+    assert "10 min of 15 min analysable · 1 stretch excluded" in first
+    assert "08:31:00 08:36:00 5 min coiled" in " ".join(rest) and "ends in the chest" in " ".join(rest)
+
+
+def test_a_median_just_under_its_limit_is_not_rounded_up_to_it():
+    row = changed(DAY.diagnosis.positions[0], median_irp=14.97)
+    assert " 14.97 " in page_texts(pdf_of(changed(SMALL, diagnosis=changed(DAY.diagnosis, positions=[row]))))[0]
+
+
+def test_clock_times_name_the_day_after_midnight():
+    assert Study(DAY).time(16 * 3600 + 5) == "Mon 00:30:05"
+    assert Study(SMALL).time(65.9) == "08:31:05"
+    assert Study(changed(SMALL, source=changed(SMALL.source, start=None))).time(25 * 3600 + 65) == "+25:01:05"
+
+
+def test_ten_thousand_swallows_and_hundreds_of_noisy_episodes_stay_under_5_mb():
+    analysis = make_analysis(10_000, 48, wet=60, clusters=20, notable=23, episodes=300)
+    gaps = [Stretch(start_s=n * 99, end_s=n * 99 + 5, reason="no signal") for n in range(1000)]
+    pdf = pdf_of(changed(analysis, quality=Quality(analysable_s=1, excluded=gaps)))
+    assert len(pdf) < 5_000_000
+    text = " ".join(page_texts(pdf))
+    assert text.count("No abnormal event.") >= 300
+    assert "600 more are listed in analysis.json" in text
+
+
+def test_fonts_are_embedded():
+    pdf = pdf_of(changed(SMALL, identity=changed(PATIENT, patient_name="山田^محمد")))
+    listing = subprocess.run([program("pdffonts"), "-"], input=pdf, capture_output=True, check=True).stdout.decode()
+    fonts = listing.splitlines()[2:]
+    assert len(fonts) >= 4 and all(font.split()[-5] == "yes" for font in fonts)
+
+
+@settings(max_examples=10)
+@given(st.text(max_size=200))
+def test_any_text_prints(text):
+    analysis = changed(make_analysis(0), identity=changed(PATIENT, patient_name=text), summary=[text], review=[text])
+    page = pypdfium2.PdfDocument(pdf_of(changed(analysis, history=History(indication=text))))[0]
+    assert "Name and signature" in page.get_textpage().get_text_range()
+    assert np.asarray(page.render(scale=0.3).to_pil())[:, :8].min() == 255
