@@ -21,7 +21,8 @@ MAX_ROWS, MAX_COLUMNS = 200_000, 256
 SEPARATORS = "\t;|,"
 ZIP_MAGIC, OLE_MAGIC = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+"""In order of preference. UTF-16 needs its byte order mark."""
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 
 
@@ -44,10 +45,10 @@ class Record:
 
 
 def encoding_of(data: bytes) -> str:
-    match = from_bytes(data, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(data, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    if not matches:
         raise Refusal("the file is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return match.encoding
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
 
 def decode(data: bytes) -> str:

@@ -94,6 +94,14 @@ def _role(label: str) -> Role:
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, fold(label))), "pressure")
 
 
+def _stem(label: str) -> str:
+    return re.sub(r"[\d ]+", "", fold(label))
+
+
+def has_mms_columns(labels: tuple[str, ...]) -> bool:
+    return {"resp1", "swallow1"} <= {fold(label) for label in labels}
+
+
 def _find_clock(layout: Layout, labels: tuple[str, ...], roles: list[Role]) -> None:
     """A leading column without a known label is a clock if it climbs steadily."""
     for column in [column for column, role in enumerate(roles) if role != "empty"][:2]:
@@ -101,7 +109,8 @@ def _find_clock(layout: Layout, labels: tuple[str, ...], roles: list[Role]) -> N
             continue
         values = layout.numbers(column)
         steps = [after - before for before, after in pairwise(values)]
-        if any(map(str.isdigit, labels[column])) or len(steps) < 8:
+        sensor = labels[column] and {_stem(label) for label in labels[column : column + 3]} == {_stem(labels[column])}
+        if sensor or len(steps) < 8:
             return
         # One step back is allowed here, so that it is refused as a fault of the clock and not read as pressure.
         if sum(step < 0 for step in steps) > len(steps) // 50 or sum(step > 0 for step in steps) < len(steps) / 3:
@@ -136,15 +145,17 @@ def _find_impedance(layout: Layout, labels: tuple[str, ...], roles: list[Role]) 
 def _drop_strangers(layout: Layout, labels: tuple[str, ...], roles: list[Role]) -> None:
     """Beside numbered sensors, a column of text or one such as `Battery` is not one more sensor."""
     channels = [column for column, role in enumerate(roles) if role == "pressure"]
-    stems = {column: re.sub(r"[\d ]+", "", fold(labels[column])) for column in channels}
+    stems = {column: _stem(labels[column]) for column in channels}
     stem, count = Counter(stems.values()).most_common(1)[0] if stems else ("", 0)
     for column in channels:
         label = labels[column]
         if layout.labels and not label:
             raise Refusal(f"column {column + 1} holds values but has no label in the header")
-        if _unit(label) or _ANATOMY.search(fold(label)):
+        if has_mms_columns(labels) and stem == "p" and stems[column] != stem:
+            roles[column] = "other"
+        elif _unit(label) or _ANATOMY.search(fold(label)):
             continue
-        if count >= 4 and stems[column] != stem and not any(map(str.isdigit, label)):
+        elif count >= 4 and stems[column] != stem and not any(map(str.isdigit, label)):
             roles[column] = "other"
 
 

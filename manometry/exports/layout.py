@@ -11,11 +11,12 @@ from manometry.tables import SEPARATORS, decode, parse_number
 SPACES, FIXED = " ", ""
 """Two more separators: any run of blanks, and none at all between fields of a fixed width."""
 FIELD_WIDTH = 10
-MISSING = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", ".")
+_DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
+MISSING = ("", "nan", "-nan", "inf", "-inf", "infinity", "na", "n/a", "#n/a", "#nv", "null", "none", "?", ".", *_DASHES)
 ANNOTATIONS = re.compile(r"^[\t ;,|\"#]*annotations?:?[\t ;,|\"]*\r?$", re.IGNORECASE | re.MULTILINE)
 GROUPED = re.compile(r"[-+]?\d{1,3}(?:(?:[, '\xa0\u202f]\d{3})+(?:\.\d+)?|(?:[. '\xa0\u202f]\d{3})+(?:,\d+)?)")
 
-_UNIT = re.compile(r"[(\[]?(s|sec|ms|min|mm ?hg|[kh]?pa|cm ?h2o|mbar|k?ohms?|k?Ω|[mµu]?v|ph)?[)\]]?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[]?(s|sec|ms|min|mm ?hg|[kh]?pa|cm ?h2o|mbar|k?ohms?|k?Ω|[mµu]?v|ph|-+)?[)\]]?", re.IGNORECASE)
 _CLOCK = re.compile(r"[\s\"]*(\d[\d./-]{5,9}[ T,;\t])?\d\d?:\d\d")
 _MAX_TITLE_LINES = 200
 _SAMPLE_ROWS = 400
@@ -72,7 +73,7 @@ def _is_data(cells: list[str]) -> bool:
     """Numbers, but for a few cells of text after the first."""
     filled = [cell for cell in cells if cell.lower() not in MISSING]
     if len(cells) < 2 or not filled:
-        return len(cells) >= 2
+        return len(cells) >= 2 and not set(cells) <= set(_DASHES)
     return _is_number(filled[0]) and sum(map(_is_number, filled)) > len(filled) / 2
 
 
@@ -132,6 +133,11 @@ def _earlier_row(lines: list[str], start: int, separator: str) -> int | None:
         cells = split(lines[index], separator)
         if _is_data(cells) and sum(map(_is_number, cells)) >= max(width - 1, 3):
             return index
+    if start > 1:
+        above, cells = (split(line, separator) for line in lines[start - 2 : start])
+        under_header = sum(map(bool, above)) == width == len(cells) and not above[0].endswith("=")
+        if under_header and sum(map(_is_number, cells)) >= max(width - 2, 3) and not _is_ladder(cells[1:]):
+            return start - 1
     return None
 
 

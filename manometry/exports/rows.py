@@ -111,7 +111,7 @@ class Rows:
         lines = pl.DataFrame({"text": text.removesuffix("\n").split("\n")}).with_row_index("line", self._line)
         lines = lines.with_columns(pl.col("text").str.strip_chars_end("\r\x1a"))
         header = pl.col("text") == (self._layout.header or "\n")
-        lines = self._without_blanks(lines.filter(~header & ~pl.col("text").str.contains(r'^[\s"]*#[^N]')))
+        lines = self._without_blanks(lines.filter(~header & ~pl.col("text").str.contains(r'^[\s"]*#($|[\s#])')))
         cells = self._cells(lines)
         if not text.endswith("\n") and cells.height and cells["line"][-1] == self._line + text.count("\n"):
             self._check_last_row(cells.tail(20))
@@ -216,7 +216,7 @@ class Rows:
                 return np.empty((frame.height, 0), np.float32)
             return frame.select(f"c{column}" for column in columns).to_numpy(order="c", writable=True)
 
-        marks = []
+        marks: list[tuple[int, str]] = []
         for column in self._columns.markers:
             text = frame[f"c{column}"].str.strip_chars()
             marked = ~text.str.contains(r"^(0+([.,]0*)?)?$") & ~text.str.to_lowercase().is_in((*MISSING, "false"))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from manometry.catheters import BUILT_IN, SOLID_STATE_36, Catheter
 from manometry.errors import Refusal
-from manometry.exports.columns import Columns
+from manometry.exports.columns import Columns, has_mms_columns
 from manometry.exports.layout import FIXED, SPACES, Layout, split
 from manometry.recording import System
 from manometry.tables import fold, parse_number, quoted
@@ -38,14 +38,13 @@ def find_vendor(layout: Layout, columns: Columns) -> Vendor:
 
     rate_hz = _stated_rate(settings, columns)
     numbers = [int(match[1]) for label in labels if (match := re.match(r"p ?(\d{1,3})\b", fold(label)))]
-    mms_columns = {"resp1", "swallow1"} <= {fold(label) for label in layout.labels}
-    if labels and len(numbers) == len(labels) and (mms_columns or settings.keys() & {"sf", "samplerate"}):
+    mms = has_mms_columns(layout.labels) or "sf" in settings or {"samplerate", "first sample"} <= settings.keys()
+    if mms and labels and len(numbers) == len(labels):
         if absent := set(range(1, max(numbers) + 1)) - set(numbers):
             raise Refusal(f"the column of sensor P{min(absent)} is missing")
         name = "Laborie/MMS ASC" if "samplerate" in settings or layout.separator == FIXED else "Laborie/MMS CSV"
         proximal_first = tuple(sorted(in_file_order, key=lambda index: -numbers[index]))
-        patient_name = "^".join(settings.get("name", [])).rstrip("^")
-        return Vendor(name, proximal_first, True, "laborie", rate_hz, patient_name)
+        return Vendor(name, proximal_first, True, "laborie", rate_hz, _person_name(settings.get("name", [])))
     if "sf" in settings and not labels:
         raise Refusal("this Laborie export has lost the line that names its columns")
 
@@ -64,10 +63,16 @@ def _settings(layout: Layout) -> dict[str, list[str]]:
     settings = {}
     for title in layout.titles:
         if match := _SETTING.fullmatch(title):
-            separator = "," if layout.separator in (SPACES, FIXED) and ", " in title else layout.separator
+            separator = layout.separator
             cells = [match[2].strip()] if separator in (SPACES, FIXED) else split(match[2], separator)
             settings[fold(match[1])] = cells[1:] if cells and not cells[0] else cells
     return settings
+
+
+def _person_name(cells: list[str]) -> str:
+    """Family and given name in DICOM's form, less the characters that it reserves."""
+    family, *given = (re.sub(r"[\\^=\x00-\x1f\x7f-\x9f]", " ", cell) for cell in cells or [""])
+    return "^".join(" ".join(part.split()) for part in (family, " ".join(given)))[:64].rstrip("^ ")
 
 
 def _stated_rate(settings: dict[str, list[str]], columns: Columns) -> float | None:

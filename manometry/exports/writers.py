@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from manometry.recording import CHUNK_SAMPLES, Recording
 
@@ -22,7 +23,7 @@ def write_manoview(recording: Recording, path: Path) -> None:
         file.write("\t".join(labels).encode() + b"\r\n")
         for start in range(0, recording.sample_count, CHUNK_SAMPLES):
             stop = min(start + CHUNK_SAMPLES, recording.sample_count)
-            parts = [np.arange(start, stop)[:, None] / recording.rate_hz, recording.read(start, stop)]
+            parts: list[ArrayLike] = [np.arange(start, stop)[:, None] / recording.rate_hz, recording.read(start, stop)]
             if impedance:
                 parts += [np.full((stop - start, 1), np.nan), impedance.read(start, stop)]
             # Whole hundredths as decimals print much faster than floats do.

@@ -101,7 +101,7 @@ def test_manoview_as_people_save_it(read, monkeypatch, saved, block_bytes):
     assert marks(recording) == [(1.5, "Nüchtern 5 ml")]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 def test_encodings(read, encoding):
     assert marks(read(manoview(VALUES, annotations=["101\tÜbelkeit"], header="ZEIT:"), encoding)) == [(1, "Übelkeit")]
     assert read(laborie_csv(WHOLE), encoding).identity.patient_name == "Müller^Jörg"
@@ -316,6 +316,7 @@ REFUSED = {
     "line 61, column 2: 'oops' is not a number": TABLE.replace(
         f"{VALUES[59, 0]:8.2f}\t{VALUES[59, 1]:8.2f}", "oops\t1"
     ),
+    "line 2, column 1: '#DIV/0!' is not": TABLE.replace("  100.00\t", "#DIV/0!\t"),
     "line 3, ": "".join([*LINES[:2], "garbled\n", *LINES[2:]]),
     "line 31 has more values": "".join([*LINES[:30], LINES[30].replace("\n", "\t5\n"), *LINES[31:]]),
     "line 31 has pressures but no time": TABLE.replace("  100.58\t", "\t"),

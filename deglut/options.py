@@ -1,0 +1,88 @@
+"""The options of the commands that read a recording, and the Request that they add up to."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, cast, get_args
+
+import typer
+
+from manometry.errors import Refusal
+
+if TYPE_CHECKING:
+    from worker.request import Request
+
+_RECORDING, _PATIENT, _CONTEXT = "Recording", "Patient and study", "Clinical context"
+
+Sources = Annotated[
+    list[Path],
+    typer.Argument(metavar="INPUT", help="A text export, or the DICOM waveforms of one recording.", show_default=False),
+]
+Config = Annotated[Path | None, typer.Option(metavar="FILE", help="The settings file.")]
+
+
+def _option(metavar: str, text: str, panel: str) -> object:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
+
+
+Catheter = Annotated[str | None, _option("NAME", "solid-state-36, CE4-0062, or one from the settings.", _RECORDING)]
+System = Annotated[str | None, _option("NAME", "medtronic, laborie or diversatek. Sets the IRP limit.", _RECORDING)]
+Rate = Annotated[float | None, _option("HZ", "The sampling rate of a table without a time column.", _RECORDING)]
+Start = Annotated[str | None, _option("DATETIME", "Clock time of the first sample: 2026-03-14T08:30.", _RECORDING)]
+PatientId = Annotated[str | None, _option("ID", "The patient's ID in the PACS.", _PATIENT)]
+PatientName = Annotated[str | None, _option("NAME", "As FAMILY^GIVEN.", _PATIENT)]
+Issuer = Annotated[str | None, _option("NAME", "Who issued the patient ID.", _PATIENT)]
+Accession = Annotated[str | None, _option("NO", "The order's accession number.", _PATIENT)]
+StudyUid = Annotated[str | None, _option("UID", "The study to join. Without it, a new one is derived.", _PATIENT)]
+Diary = Annotated[Path | None, _option("FILE", "Meals, posture, sleep and symptoms, as CSV or xlsx.", _CONTEXT)]
+History = Annotated[Path | None, _option("FILE", "Indication, symptoms, foregut surgery and opioids.", _CONTEXT)]
+Corrections = Annotated[Path | None, _option("FILE", "Landmarks, swallows and stretches to correct.", _CONTEXT)]
+
+
+def build_request(
+    sources: Sequence[Path],
+    *,
+    catheter: str | None = None,
+    system: str | None = None,
+    rate: float | None = None,
+    start: str | None = None,
+    patient_id: str | None = None,
+    patient_name: str | None = None,
+    issuer: str | None = None,
+    accession: str | None = None,
+    study_uid: str | None = None,
+    diary: Path | None = None,
+    history: Path | None = None,
+    corrections: Path | None = None,
+) -> "Request":
+    """Refuses what can be refused before the recording is read."""
+    from manometry import recording
+    from manometry.identity import Identity
+    from manometry.notes.times import parse_start
+    from worker.loading import check_identity
+    from worker.request import Request
+
+    for path in (*sources, diary, history, corrections):
+        if path and not path.exists():
+            raise Refusal(f"{path} does not exist")
+    systems = get_args(recording.System)
+    if system is not None and system.strip().lower() not in systems:
+        raise Refusal(f"unknown system {system!r}; use one of {', '.join(systems)}")
+    identity = Identity.model_construct(
+        patient_id=(patient_id or "").strip(),
+        patient_name=(patient_name or "").strip(),
+        issuer=(issuer or "").strip(),
+        accession=(accession or "").strip(),
+        study_uid=(study_uid or "").strip(),
+    )
+    check_identity(identity)
+    return Request(
+        sources=tuple(sources),
+        catheter=catheter,
+        system=cast("recording.System", system.strip().lower()) if system else None,
+        rate_hz=rate,
+        start=None if start is None else parse_start(start),
+        identity=identity,
+        diary=diary,
+        history=history,
+        corrections=corrections,
+    )

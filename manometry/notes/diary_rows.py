@@ -1,0 +1,219 @@
+"""A diary's table as rows of a time and some words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from manometry.errors import Refusal
+from manometry.notes.times import Clock, Day, take_clock, take_day, take_elapsed, take_span
+from manometry.notes.vocabulary import UNKNOWN, Vocabulary
+from manometry.notes.words import CONTEXT_WORDS, SYMPTOM_WORDS
+from manometry.tables import Row, fold, parse_number, quoted
+
+When = Clock | float
+"""A time of day, or seconds from the first sample."""
+
+_TIME = "time|zeit|uhrzeit|zeitpunkt|heure|hora|ora|orario|tijd|tijdstip|clock|when|timestamp|datetime|elapsed|t"
+_ROLES = {
+    "duration": r"\b(duration|length|dauer|duree|duracion|durata|duur)\b",
+    "end": r"\b(end|to|until|till|stop|finish(ed)?|ende|bis|fin|hasta|fine|einde?|tot)(time|zeit|tijd)?\b",
+    "start": rf"\b({_TIME}|(start(ed)?|from|beginn?|onset|von|anfang|debut|inicio|desde|inizio|van)(time|zeit|tijd)?)\b"
+    r"|^(seconds|minutes|hours|at s)$",
+    "date": r"^(date|datum|fecha|data|day|tag|jour|dia|giorno|dag)\b",
+    "symptom": r"^(symptom(s|e|es|en)?|beschwerden?|sintom(a|as|o|i)|klacht(en)?)$",
+    "exact": r"^(exact|genau)$",
+    "ignored": r"^(nr|no|id|name|patient.*|initials?|nurse|signature|sign|severity|score|intensity|starke|kurzel)$",
+    "text": r"\b(events?|activity|entry|type|what|description|details?|notes?|comments?|category|position|posture"
+    r"|ereignis|aktivitat|eintrag|art|bemerkung(en)?|kommentar|evenement|evento|activite|actividad|gebeurtenis)\b",
+}
+_UNITS_S = {r"s|secs?|seconds|sek|sekunden": 1, r"min|mins|minutes|minuten": 60, r"h|hours|std|stunden": 3600}
+_ABOUT = re.compile(r"(~|≈|ca\b\.?|c\.|circa|about|around|approx\w*\.?|etwa|gegen|vers|environ|ongeveer)\s*", re.I)
+_RANGE = re.compile(r"([-\N{EN DASH}\N{EM DASH}]+>?|to\b|until\b|till\b|bis\b|à|a\b|tot\b|hasta\b)\s*", re.I)
+_NOTHING = ("", "no", "n", "nein", "non", "0", "false", "none", "na", "n a", "keine")
+_TICK = ("x", "yes", "y", "ja", "j", "oui", "si", "1", "true")
+
+
+@dataclass(frozen=True)
+class Column:
+    role: str = "text"
+    subject: str = ""
+    """The label of a column such as `Meal` or `Chest pain`, whose cells hold ticks or times."""
+    elapsed: bool = False
+    unit_s: float | None = None
+    minutes_first: bool = False
+
+
+@dataclass
+class Line:
+    number: int
+    texts: list[str] = field(default_factory=list)
+    day: Day | None = None
+    start: When | None = None
+    end: When | None = None
+    end_day: Day | None = None
+    duration_s: float | None = None
+    approximate: bool = False
+    symptom: str = ""
+
+
+def read_lines(rows: Sequence[Row], known: Vocabulary) -> tuple[list[str], list[Line]]:
+    """The titles, and a Line for each row below them. Each sheet, and each repeated header, starts afresh."""
+    titles: list[str] = []
+    lines: list[Line] = []
+    columns: list[Column] = []
+    headed = {row.sheet for row in rows if _columns(row, known)}
+    military = any(re.fullmatch(r"0\d[0-5]\d", cell) for row in rows for cell in row.cells)
+    sheet = None
+    for row in rows:
+        if row.sheet != sheet:
+            sheet, columns = row.sheet, []
+        if header := _columns(row, known):
+            columns = header
+            titles += row.cells
+        elif row.cells[0].startswith("#") or (
+            not columns and (row.sheet in headed or not _starts_with_time(row, lines))
+        ):
+            titles.append(" ".join(row.cells))
+        else:
+            lines += _lines(row, columns, military)
+    return titles, lines
+
+
+def _starts_with_time(row: Row, lines: list[Line]) -> bool:
+    """Without a header, the titles end at the first time or lone date."""
+    cells = [cell for cell in row.cells if cell]
+    if lines or (len(cells) == 1 and take_day(cells[0])[0] and not take_day(cells[0])[1]):
+        return True
+    return not cells[0].endswith(":") and any(_take_when(cell, Column(), Line(0))[0] is not None for cell in cells)
+
+
+def _columns(row: Row, known: Vocabulary) -> list[Column]:
+    """The columns, if this row is a header."""
+    if any(re.search(r"\d[:./-]\d|^\+?\d", cell) or len(cell) > 60 for cell in row.cells):
+        return []
+    columns = [_column(cell, known) for cell in row.cells]
+    timed = any(column.role in ("start", "end") for column in columns)
+    dated = any(column.role == "date" for column in columns)
+    filled = [cell for cell in row.cells if cell]
+    # `Meal, end` is an entry that lacks its time.
+    named = any(re.search(rf"\b({_TIME})\b|{_ROLES['date']}|{_ROLES['text']}", fold(cell)) for cell in filled)
+    both = {"start", "end"} <= {column.role for column in columns}
+    return (
+        columns if (timed or dated) and len(filled) >= 2 and (named or both or any(c.unit_s for c in columns)) else []
+    )
+
+
+def _column(label: str, known: Vocabulary) -> Column:
+    words = fold(label)
+    role = next((role for role, pattern in _ROLES.items() if re.search(pattern, words)), "text")
+    meanings = set(known.meanings(label))
+    if {"start", "end"} <= meanings and not re.search(rf"\b({_TIME})\b", words):
+        return Column()
+    role = "start" if {"start", "end"} <= meanings or re.search(r"\b(from to|von bis)\b", words) else role
+    role = "date" if role == "end" and re.search(r"\b(date|datum)\b", words) and "time" not in words else role
+    subject = label if meanings & {*CONTEXT_WORDS, *SYMPTOM_WORDS} - {"symptom"} else ""
+    if role == "text" and ("symptom" in meanings or len(meanings - {UNKNOWN, "filler", "number"}) > 1):
+        subject = ""
+    formats = re.sub(r"\bh+ mm( ss)?\b|\b(12|24) ?h\b", "", words)
+    unit_s = next((size for unit, size in _UNITS_S.items() if re.search(rf"\b({unit})\b", formats)), None)
+    elapsed = bool(re.search(r"\b(elapsed|offset|since|from start|after start|seit|laufzeit|verstrichen\w*)\b", words))
+    minutes_first = "mm ss" in formats
+    if elapsed and role == "end" and "end" not in meanings:
+        role = "start"
+    return Column(role, subject, elapsed or minutes_first or unit_s in (1, 60), unit_s, minutes_first)
+
+
+def _take_when(text: str, column: Column, line: Line) -> tuple[When | None, Day | None, str]:
+    text = " ".join(text.split())
+    if about := _ABOUT.match(text):
+        text = text[about.end() :]
+    day, rest = (None, text) if column.elapsed else take_day(text)
+    when: When | None
+    if (number := parse_number(rest)) is not None and column.unit_s:
+        when, rest = number * column.unit_s, ""
+    elif column.elapsed or rest.startswith("+") or re.match(r"[\d.,]+ ?(h ?\d+ ?)?(s|sec|min|m)\w*\b(?!\.)", rest):
+        when, rest = take_elapsed(rest, minutes_first=column.minutes_first)
+    else:
+        when = None
+    if when is None and not column.elapsed:
+        when, rest = take_clock(rest)
+        # 12.03. is a date, but 12.30-13.00 is not.
+        if when is None and day and rest[:1] in (".", ":") and (clock := take_clock(text))[0]:
+            (when, rest), day = clock, None
+    if when is not None and (about or rest.startswith(("?", "ish"))):
+        line.approximate, rest = True, re.sub(r"^(\?+|ish)\s*", "", rest)
+    return when, day, rest
+
+
+def _lines(row: Row, columns: Sequence[Column], military: bool) -> Iterator[Line]:
+    main = Line(row.line)
+    subjects: dict[str, Line] = {}
+    has_times = any(column.role in ("start", "end") for column in columns)
+    for index, cell in enumerate(row.cells):
+        column = columns[index] if index < len(columns) else Column()
+        if column.role == "exact":
+            main.approximate |= bool(cell) and fold(cell) in _NOTHING
+        elif column.role == "ignored" or not cell or (not fold(cell) and cell not in "✓✔"):
+            continue
+        elif column.role == "duration":
+            main.duration_s = _duration_s(cell, column, row.line)
+        elif column.subject and (column.role != "text" or take_clock(cell)[0]):
+            subject = re.sub(rf"(?i){_ROLES['end']}|{_ROLES['start']}", "", fold(column.subject)).strip()
+            line = subjects.setdefault(subject, Line(row.line, [subject]))
+            _read_times(cell, column, line, military, strict=True)
+        elif column.subject:
+            if fold(cell) not in _NOTHING or cell in "✓✔":
+                main.texts.append(column.subject if fold(cell) in _TICK else f"{column.subject} {cell}")
+        elif column.role in ("start", "end", "date") or (not has_times and main.end is None):
+            _read_times(cell, column, main, military, strict=column.role in ("start", "end", "date"))
+        else:
+            main.texts.append(cell)
+            main.symptom = cell if column.role == "symptom" and fold(cell) not in _NOTHING else main.symptom
+    if not subjects or main.start is not None:
+        yield main
+    for line in subjects.values():
+        yield replace(line, day=line.day or main.day, approximate=line.approximate or main.approximate)
+
+
+def _read_times(cell: str, column: Column, line: Line, military: bool, *, strict: bool) -> None:
+    """A cell that may hold a day, a time or a range, and then words."""
+    text = cell
+    if military and not column.elapsed:
+        text = re.sub(r"^(\d\d?)(\d\d)(?=$| ?-)", r"\1:\2", re.sub(r"^(\d{3,4} ?- ?\d\d?)(\d\d)$", r"\1:\2", cell))
+    if column.role == "date" and re.fullmatch(r"\d|\d\d?\.\d\d?", text):
+        text = f"day {text}" if len(text) == 1 else f"{text}."
+    text = re.sub(r"(?i)^(\d\d?)(?= ?(-|to) ?\d\d?(:\d\d)? ?[ap]\.?m)", r"\1:00", text)
+    when, day, rest = _take_when(text, column, line)
+    if column.role == "date" and day and when == Clock(0):
+        when = None  # A spreadsheet's date has a time of 00:00.
+    if when is None and (day is None or rest):
+        if strict and any(map(str.isdigit, cell)):
+            hint = "write it as 14:05 or 2:05 pm, or head the column `elapsed (s)` or `elapsed (min)`"
+            kind, hint = ("date", "write it as 2026-03-14") if column.role == "date" else ("time", hint)
+            raise Refusal(f"line {line.number}: {quoted(cell)} is not a {kind}; {hint}")
+        line.texts.append(cell)
+        return
+    if when is None:
+        line.day, line.end_day = (line.day, day) if line.day and line.start is not None else (day, None)
+    elif column.role == "end" or (line.start is not None and column.role != "start"):
+        line.end, line.end_day = when, day or line.end_day
+    elif line.start is None or isinstance(when, float) or column.role == "start":
+        line.start, line.day = when, day or line.day
+    if when is not None and (joint := _RANGE.match(rest)):
+        end, end_day, after = _take_when(rest[joint.end() :], column, line)
+        if end is not None:
+            line.end, line.end_day, rest = end, end_day, after
+        elif rest[joint.end() :][:1].isdigit():
+            raise Refusal(f"line {line.number}: the end of {quoted(cell)} is not a time")
+    if rest := rest.strip(" :-\N{EN DASH}"):
+        line.texts.append(rest)
+
+
+def _duration_s(cell: str, column: Column, line: int) -> float | None:
+    """A bare number is minutes, unless the header names another unit."""
+    if (number := parse_number(cell)) is not None:
+        return number * (column.unit_s or 60)
+    seconds, rest = take_elapsed(cell, minutes_first=column.minutes_first) if ":" in cell else take_span(cell)
+    if any(map(str.isdigit, rest)):
+        raise Refusal(f"line {line}: {quoted(cell)} is not a duration; write it as 20 min")
+    return seconds

@@ -1,0 +1,214 @@
+"""From timed entries in words, whether a diary's rows or a recording's markers, to periods and symptoms."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import cast
+
+from manometry.context import Diary, Period, PeriodKind, Symptom
+from manometry.notes.vocabulary import MAX_CHARACTERS, NUMBER, UNKNOWN, Vocabulary, Words, vocabulary
+from manometry.notes.words import CONTEXT_WORDS, SYMPTOM_WORDS
+from manometry.recording import Marker
+from manometry.tables import quoted
+
+USUAL_S = {"meal": 1800, "snack": 600}
+"""How long it lasts when the diary gives no end."""
+LONGEST_MEAL_S = 3 * 3600
+
+_CLAUSE = re.compile(r"[,;/+&(.]|\s[-\N{EN DASH}]\s|\b(?:and|then|but|und|dann|aber)\b", re.IGNORECASE)
+_NAMED = ("meal", "snack", "sleep", "supine", "upright")
+
+
+@dataclass(frozen=True)
+class Entry:
+    at_s: float
+    texts: tuple[str, ...]
+    end_s: float | None = None
+    ending: bool = False
+    """The time stood in an `end` column."""
+    exact: bool = True
+    clock: bool = False
+    """Typed as a time of day."""
+    resolution_s: float = 0
+    symptom: str = ""
+    """The text of a `symptom` column, which names a symptom even in unknown words."""
+
+
+@dataclass
+class Sense:
+    begins: list[str] = field(default_factory=list)
+    ends: list[str] = field(default_factory=list)
+    """A meaning, or empty for whatever began last."""
+    symptoms: list[str] = field(default_factory=list)
+    understood: bool = False
+
+
+def sense_of(entry: Entry, known: Vocabulary) -> Sense:
+    clauses = [known.read(clause) for text in entry.texts for clause in _CLAUSE.split(text[:MAX_CHARACTERS])]
+    words = [[token.meaning for token in clause if token.meaning not in ("filler", NUMBER)] for clause in clauses]
+    row_ends = entry.ending or ["end"] in words
+    sense = Sense()
+    for meanings in words:
+        sense.understood |= bool(set(meanings) - {UNKNOWN, "start", "end", "no", "relative", "approximate"})
+        denied = meanings.index("no") if "no" in meanings else len(meanings)
+        # `pain: no` denies what stands before it, and `no pain` what follows.
+        stated = [] if denied == len(meanings) - 1 else meanings[:denied]
+        ends = "start" not in meanings and (row_ends or "end" in meanings)
+        symptoms = [meaning for meaning in stated if meaning in SYMPTOM_WORDS]
+        sense.symptoms += [] if ends else symptoms
+        # `pain after lunch` and `pain lying down` start no meal and no rest.
+        stated = stated[: stated.index("relative")] if "relative" in stated else stated
+        stated = [meaning for meaning in stated if meaning == "wake"] if symptoms else stated
+        if set(meanings) & {"wet", "mrs", "rdc", "medication"}:
+            stated = [meaning for meaning in stated if meaning not in USUAL_S]
+            ends = False
+        contexts = [meaning for meaning in stated if meaning in CONTEXT_WORDS]
+        (sense.ends if ends else sense.begins).extend(contexts)
+    if row_ends and not sense.understood and not any(UNKNOWN in meanings for meanings in words):
+        sense.ends, sense.understood = [""], True
+    if "meal" in sense.begins:
+        sense.begins = [meaning for meaning in sense.begins if meaning != "snack"]
+    if ["no"] in words and sense.symptoms == ["symptom"]:
+        sense.symptoms = []
+
+    vague = {"symptom"} if set(sense.symptoms) - {"symptom"} else set()
+    vague |= {"pain"} if {"chest_pain", "abdominal_pain"} & set(sense.symptoms) else set()
+    sense.symptoms = [
+        name.replace("_", " ").capitalize() for name in dict.fromkeys(sense.symptoms) if name not in vague
+    ]
+    named = set(known.meanings(entry.symptom))
+    if sense.symptoms in ([], ["Symptom"]) and UNKNOWN in named and named <= {UNKNOWN, "filler"} and not row_ends:
+        sense.symptoms, sense.understood = [" ".join(entry.symptom.split()).capitalize()[:40]], True
+    return sense
+
+
+class _Day:
+    """The periods so far, and those still open."""
+
+    def __init__(self) -> None:
+        self.periods: list[tuple[str, float, float]] = []
+        self.open: dict[str, float] = {}
+        self.assumed = 0
+        self._resumes: tuple[str, float] | None = None
+        self._until: dict[str, float] = {}
+
+    def advance(self, now_s: float) -> None:
+        """Close what was given as a range and has run out."""
+        for kind, end_s in sorted(self._until.items(), key=lambda item: item[1]):
+            if end_s <= now_s:
+                self.end(kind, end_s)
+
+    def begin(self, kind: str, at_s: float, end_s: float | None) -> None:
+        if kind in USUAL_S:
+            # Coffee in the course of a meal is part of it.
+            if kind == "snack" and "meal" in self.open and at_s - self.open["meal"] <= USUAL_S["meal"]:
+                return
+            self._close_meals(at_s)
+        if kind in ("wake", "upright", *USUAL_S):
+            self._close("sleep", at_s)
+        if kind in ("supine", "upright", "reclined", "sleep"):
+            was_upright = "upright" in self.open and "upright" not in self._until
+            for other in ("supine", "upright") if kind != "sleep" else ("upright",):
+                if other != kind:
+                    self._close(other, at_s)
+            if kind == "supine" and kind not in self.open:
+                self._resumes = ("upright", at_s) if was_upright else None
+        if kind == "sleep":
+            self._close_meals(at_s)
+        if kind in _NAMED:
+            self.open.setdefault(kind, at_s)
+            self._until.pop(kind, None)
+            if end_s is not None:
+                self._until[kind] = end_s
+
+    def end(self, kind: str, at_s: float) -> bool:
+        """False if no such period was open."""
+        kinds = [own for own in self.open if kind in ("", own) or {kind, own} <= USUAL_S.keys()]
+        if not kinds:
+            return False
+        kind = kinds[-1]
+        if kind in USUAL_S and at_s - self.open[kind] > LONGEST_MEAL_S:
+            self._close_meals(at_s)
+            return False
+        self._close(kind, at_s)
+        if kind == "supine" and self._resumes:
+            self.begin("upright", at_s, None)
+        return True
+
+    def finish(self, duration_s: float) -> None:
+        self.advance(float("inf"))
+        self._close_meals(duration_s)
+        for kind in list(self.open):
+            self._close(kind, duration_s)
+
+    def _close_meals(self, at_s: float) -> None:
+        for kind in USUAL_S.keys() & self.open.keys():
+            self.assumed += kind not in self._until
+            self._close(kind, min(at_s, self._until.get(kind, self.open[kind] + USUAL_S[kind])))
+
+    def _close(self, kind: str, at_s: float) -> None:
+        self._until.pop(kind, None)
+        if kind in self.open:
+            self.periods.append(("meal" if kind == "snack" else kind, self.open.pop(kind), at_s))
+
+
+def build_diary(entries: Sequence[Entry], duration_s: float, known: Vocabulary, *, note_unknown: bool) -> Diary:
+    """Entries may lie outside the recording: a night's sleep that began before it still counts from 0 s."""
+    day = _Day()
+    symptoms: list[Symptom] = []
+    unknown, unopened, outside = [], [], []
+    sensed = [(entry, sense_of(entry, known)) for entry in entries]
+    # At one time, what ends goes before what begins.
+    for entry, sense in sorted(sensed, key=lambda pair: (pair[0].at_s, not pair[1].ends)):
+        text = " ".join(entry.texts)
+        day.advance(entry.at_s)
+        ended = [day.end(kind, entry.at_s) for kind in dict.fromkeys(sense.ends)]
+        if ended and not any(ended) and set(sense.ends) & {*USUAL_S, *(() if day.periods else ("sleep", "supine"))}:
+            unopened.append(text)
+        for kind in dict.fromkeys(sense.begins):
+            day.begin(kind, entry.at_s, entry.end_s)
+        if -entry.resolution_s <= entry.at_s <= duration_s:
+            symptoms += [
+                Symptom(name=name, at_s=max(entry.at_s, 0), exact=entry.exact, resolution_s=entry.resolution_s)
+                for name in sense.symptoms
+            ]
+        elif sense.symptoms or (entry.at_s > duration_s and sense.begins):
+            outside.append(text)
+        if not sense.understood and note_unknown:
+            unknown.append(text)
+    endless_sleep = "sleep" in day.open and entries and duration_s - day.open["sleep"] > 0
+    day.finish(duration_s)
+
+    notes = [
+        f"{what} were left out: {_some(texts)}."
+        for what, texts in (
+            ("Diary entries that were not understood", unknown),
+            ("Diary entries outside the recording", outside),
+            ("Ends without a start", unopened),
+        )
+        if texts
+    ]
+    if day.assumed:
+        notes.append(f"Meals without an end ({day.assumed}) were taken to last 30 min, and snacks or drinks 10 min.")
+    periods = [
+        Period(kind=cast(PeriodKind, kind), start_s=max(start_s, 0), end_s=min(end_s, duration_s))
+        for kind, start_s, end_s in sorted(day.periods, key=lambda period: (period[1], period[0]))
+        if max(start_s, 0) < min(end_s, duration_s)
+    ]
+    if endless_sleep and any(period.kind == "sleep" and period.end_s == duration_s for period in periods):
+        notes.append("The last sleep has no end, so it was taken to last until the recording ended.")
+    return Diary(periods=tuple(periods), symptoms=tuple(dict.fromkeys(symptoms)), notes=tuple(notes))
+
+
+def _some(texts: list[str]) -> str:
+    distinct = list(dict.fromkeys(texts))
+    return ", ".join(map(quoted, distinct[:5])) + (f" and {len(distinct) - 5} more" if len(distinct) > 5 else "")
+
+
+def diary_from_markers(markers: Sequence[Marker], duration_s: float, words: Words | None = None) -> Diary:
+    """A marker is a button press, so its time is exact. Markers that are no diary entries are passed over."""
+    known = vocabulary(words or {})
+    entries = [Entry(marker.at_s, (marker.text,)) for marker in markers]
+    # A bare `End` closes the study, not the patient's posture.
+    entries = [entry for entry in entries if set(known.meanings(entry.texts[0])) & {*CONTEXT_WORDS, *SYMPTOM_WORDS}]
+    return build_diary(entries, duration_s, known, note_unknown=False)

@@ -1,0 +1,125 @@
+from datetime import datetime
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from manometry.context import Corrections, LandmarkMove, ProtocolStep, Stretch
+from manometry.errors import Refusal
+from manometry.notes import read_corrections
+from manometry.recording import Recording
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corrections")
+
+    def read(text, name="c.txt", *, hours=24, sensors=36, start=datetime(2026, 3, 4, 9, 0)):
+        (folder / name).write_text(text, encoding="utf-8")
+        recording = Recording(SimpleNamespace(shape=(hours * 36_000, sensors)), 10, start=start)
+        return read_corrections(folder / name, recording)
+
+    return read
+
+
+EXPECTED = Corrections(
+    landmarks=(LandmarkMove(name="les_upper", depth_cm=27.5), LandmarkMove(name="ues", depth_cm=4, start_s=3600)),
+    added_s=(754.5,),
+    dropped_s=(60, 57_600),
+    excluded=(Stretch(start_s=7200, end_s=7800, reason="catheter pulled"),),
+    protocol=(ProtocolStep(kind="wet", at_s=120, end_s=480, position="supine"), ProtocolStep(kind="mrs", at_s=500)),
+)
+FORMS = {
+    "seconds.txt": """version 1
+        # Checked against the plots
+        les_upper 27.5
+        ues 4 from 3600  # after the catheter moved
+        add 754.5
+        drop 60 57600
+        exclude 7200 to 7800 catheter pulled
+        wet supine 120 to 480
+        mrs 500""",
+    "clock.txt": """Move LES upper to 27,5 cm
+        landmark UES sensor 5 from 10:00
+        ADD swallow at 09:12:34,5
+        drop Wed 09:01:00, Thu 01:00:00
+        exclude 11:00-11:10: catheter pulled
+        protocol supine 9:02 - 9:08
+        MRS 2026-03-04 09:08:20""",
+    "elapsed.txt": """upper les: 27.5cm
+        ues 4 from +1:00
+        add +0:12:34.5
+        remove 1 min
+        drop 16 h
+        exclude +2:00:00 to +2:10:00 catheter pulled
+        ws 120-480 supine
+        mrs 500 s""",
+    "sheet.csv": """action;value;to;
+        les_upper;27,5
+        ues;4;3600
+        add;754,5;;
+        drop;60;57600
+        ;;;
+        exclude;7200;7800;catheter pulled
+        wet;supine;120;to;480
+        mrs;500""",
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_the_same_corrections_in_many_forms(read, name):
+    assert read(FORMS[name], name) == EXPECTED
+
+
+def test_single_swallows_and_open_ends(read):
+    corrections = read("wet upright 520 555 590\nexclude 80000 to end\nexclude start to 12.5\nues 3 until 600")
+    assert [(step.at_s, step.end_s) for step in corrections.protocol] == [(520, None), (555, None), (590, None)]
+    assert [(stretch.start_s, stretch.end_s) for stretch in corrections.excluded] == [(80_000, 86_400), (0, 12.5)]
+    assert corrections.landmarks == (LandmarkMove(name="ues", depth_cm=3, end_s=600),)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("add 10\ndorp 20", {}, "line 2: expected add, drop"),
+        ("add", {}, "expected a time"),
+        ("add -5", {}, "expected a time"),
+        ("add 10 please", {}, "found 'please'"),
+        ("add 1,234", {}, "two ways"),
+        ("add 90000", {}, "past the end"),
+        ("add 14:05:10", {"start": None}, "--start"),
+        ("add 14:05:10", {"hours": 1}, "outside the recording"),
+        ("add 14:05:10", {"hours": 48}, "occurs twice"),
+        ("add 10\ndrop 10", {}, "both added and dropped"),
+        ("exclude 20 to 10", {}, "ends before it starts"),
+        ("wet 120 to 480", {}, "supine or upright"),
+        ("wet supine 120 480", {}, "put `to` between"),
+        ("mrs 500 twice", {}, "'twice' is not understood"),
+        ("les 30", {}, "les_upper"),
+        ("ues 44", {}, "off the catheter"),
+        ("ues 4", {"sensors": 22}, "without a catheter profile"),
+        ("ues sensor 37", {}, "1 to 36"),
+        ("les_upper 30\nles_lower 28", {}, "les_upper must lie above les_lower"),
+        ("ues 3\nues 5 from 600", {}, "two depths"),
+        ("version 2", {}, "version 1"),
+        ("# nothing yet", {}, "no corrections"),
+    ],
+)
+def test_refusals_name_the_cause(read, text, options, cause):
+    with pytest.raises(Refusal) as refusal:
+        read(text, **options)
+    assert cause in str(refusal.value)
+
+
+@given(
+    st.sampled_from(["add", "exclude", "wet supine", "ues 3"]),
+    st.lists(st.sampled_from(["1", "12", ":30", ".5", "+", "-", " ", " to ", "end", "Thu ", "h", ","]), max_size=8),
+)
+def test_any_line_is_refused_or_lies_within_the_recording(read, action, pieces):
+    try:
+        found = read(f"{action} {''.join(pieces)}")
+    except Refusal:
+        return
+    times_s = [*found.added_s, *(one.end_s for one in found.excluded), *(one.at_s for one in found.protocol)]
+    assert all(0 <= at_s <= 86_400 for at_s in [*times_s, *(one.start_s for one in found.landmarks)])
