@@ -26,11 +26,13 @@ class Card(Model):
     scores: dict[str, float] = Field(default_factory=dict)
     parameters: dict[str, float] = Field(default_factory=dict)
     """Numbers that inference needs besides the weights."""
+    recordings: tuple[str, ...] = ()
+    """The start of the digest of each real recording that it learned from, so that scoring can tell them apart."""
     sha256: str = ""
     """Of the tensors and the parameters."""
 
 
-def save_weights(path: Path, tensors: Mapping[str, torch.Tensor], card: Card) -> Card:
+def save_weights(path: Path, tensors: Mapping[str, torch.Tensor], card: Card, *, readable_card: bool = True) -> Card:
     """Write the weights with the card inside, and a copy of the card beside them for people to read."""
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     card = card.model_copy(update={"sha256": _checksum(plain, card)})
@@ -38,7 +40,8 @@ def save_weights(path: Path, tensors: Mapping[str, torch.Tensor], card: Card) ->
     partial = path.with_name(path.name + ".partial")
     partial.write_bytes(save(plain, {"card": card.model_dump_json()}))
     partial.replace(path)
-    path.with_suffix(".card.json").write_text(card.model_dump_json(indent=2) + "\n", encoding="utf-8")
+    if readable_card:
+        path.with_suffix(".card.json").write_text(card.model_dump_json(indent=2) + "\n", encoding="utf-8")
     return card
 
 
@@ -59,6 +62,8 @@ def load_weights(path: Path) -> tuple[dict[str, torch.Tensor], Card]:
 
 
 def fill(network: torch.nn.Module, tensors: Mapping[str, torch.Tensor], card: Card) -> None:
+    if not all(tensor.isfinite().all() for tensor in tensors.values()):
+        raise Refusal("the weights hold values that are not numbers: their training must have diverged")
     try:
         network.load_state_dict(tensors)
     except RuntimeError as error:

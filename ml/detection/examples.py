@@ -8,14 +8,20 @@ import numpy as np
 
 from manometry.coarse import Coarse, coarsen
 from manometry.model import Floats
+from manometry.recording import Recording
 from manometry.simulation import PATTERNS, Conditions, simulate_activities, simulate_foreign
 from manometry.simulation.chance import Chance
 from manometry.simulation.conditions import ARTEFACTS, SHAPES, Activity, Fault, Probe, View
 from manometry.simulation.foreign import Foreign
+from ml.detection.distortions import distorted
 from ml.detection.features import Features
+from ml.detection.sketches import sketch
 
 FIRST_TRAINING_SEED = 1 << 32
 """Simulations with a seed below this are never trained on."""
+EXAMPLE_S = 120
+FAMILIES = (*SHAPES, *ARTEFACTS, "sketches", "distortions")
+"""What can be held out of training, to see how the detector copes with what it has never met."""
 
 _ACTIVITIES: dict[Activity, float] = {
     "awake": 3,
@@ -43,7 +49,7 @@ _FAULTS: dict[Fault, float] = {
     "gaps": 0.2,
     "coil": 0.03,
 }
-_ACTIVITY_S = 70
+_SKETCH_SHARE = 0.16
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +57,32 @@ class Example:
     features: Features
     onsets_s: Floats
 
+    @classmethod
+    def of(cls, coarse: Coarse, onsets_s: Floats) -> "Example":
+        """Held in half precision, so that a hospital's days fit in memory together."""
+        features = Features.of(coarse)
+        return cls(replace(features, mmhg=features.mmhg.clip(-2000, 2000).astype(np.float16)), onsets_s)
+
 
 def simulated_example(seed: int, without: Collection[str] = ()) -> Example:
-    """About three minutes of one random patient, leaving out the named families of shapes and artefacts."""
+    recording, onsets_s = training_recording(seed, without)
+    coarse, chance = coarsen(recording), Chance(seed, 7)
+    if recording.format_name == "simulation" and "distortions" not in without:
+        coarse, onsets_s = distorted(coarse, onsets_s, chance)
+    return Example.of(coarse, onsets_s)
+
+
+def training_recording(seed: int, without: Collection[str] = ()) -> tuple[Recording, Floats]:
+    """Two minutes of one random patient, and its onsets, leaving out the named families."""
     chance = Chance(seed)
-    if chance.odds(0.02):
+    if chance.odds(0.015):
         foreign: Foreign = chance.pick(get_args(Foreign))
-        return _example(coarsen(simulate_foreign(seed, foreign, 3 * _ACTIVITY_S, 20)), np.empty(0))
+        return simulate_foreign(seed, foreign, EXAMPLE_S, 20), np.empty(0)
+    if chance.odds(_SKETCH_SHARE) and "sketches" not in without:
+        return sketch(seed, EXAMPLE_S)
     conditions = Conditions(
         pattern=chance.pick(("normal", "normal", *PATTERNS)),
-        rate_hz=chance.weighted({10: 1, 20: 8, 25: 2, 50: 6, 100: 1}),
+        rate_hz=chance.weighted({10: 2, 20: 12, 25: 1, 50: 3, 100: 0.3}),
         probe=chance.weighted(_PROBES),
         view=chance.weighted(_VIEWS),
         faults=tuple(fault for fault, odds in _FAULTS.items() if chance.odds(odds)),
@@ -69,18 +91,9 @@ def simulated_example(seed: int, without: Collection[str] = ()) -> Example:
         shapes=tuple(shape for shape in SHAPES if shape not in without),
         artefacts=tuple(kind for kind in ARTEFACTS if kind not in without),
     )
-    activities = [chance.weighted(_ACTIVITIES) for _ in range(3)]
-    simulation = simulate_activities(seed, activities, _ACTIVITY_S, conditions, crowding=chance.spread(1.5, 12))
+    activities = [chance.weighted(_ACTIVITIES) for _ in range(2)]
+    simulation = simulate_activities(seed, activities, EXAMPLE_S / 2, conditions, crowding=chance.spread(1.5, 12))
     recording = simulation.recording
     if recording.sensor_count != 36 and chance.odds(0.3):
         recording = replace(recording, catheter=None)
-    coarse = coarsen(recording)
-    # An upside-down recording holds no swallows, which is how the order of the sensors is told.
-    if chance.odds(0.06):
-        return _example(replace(coarse, mmhg=coarse.mmhg[:, ::-1]), np.empty(0))
-    return _example(coarse, simulation.onsets_s)
-
-
-def _example(coarse: Coarse, onsets_s: Floats) -> Example:
-    features = Features.of(coarse)
-    return Example(replace(features, mmhg=features.mmhg.astype(np.float16)), onsets_s)
+    return recording, simulation.onsets_s

@@ -1,20 +1,49 @@
 """From a weights file to a detector that is ready to run."""
 
+import math
+from collections.abc import Mapping
 from pathlib import Path
+
+import torch
 
 from manometry.errors import Refusal
 from ml.detection.dense import DenseDetector
 from ml.detection.detector import Detector
 from ml.detection.network import ARCHITECTURE, DenseNetwork
-from ml.weights import fill, load_weights
+from ml.weights import Card, fill, load_weights
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("shipped") / "dense.safetensors"
 
 
-def load_detector(path: Path | None = None) -> Detector:
+def load_detector(path: Path | None = None, *, stride: int | None = None) -> Detector:
+    """`stride` replaces the one on a window classifier's card."""
     tensors, card = load_weights(path or SHIPPED_WEIGHTS)
-    if card.architecture != ARCHITECTURE:
-        raise Refusal(f"these weights are for {card.architecture}, which is not a swallow detector")
-    network = DenseNetwork()
-    fill(network, tensors, card)
-    return DenseDetector(network, card)
+    if stride and "stride" in card.parameters:
+        card = card.model_copy(update={"parameters": card.parameters | {"stride": stride}})
+    return build_detector(tensors, card)
+
+
+def build_detector(tensors: Mapping[str, torch.Tensor], card: Card) -> Detector:
+    if card.architecture == ARCHITECTURE:
+        _check_parameters(card, slope=0, intercept=-math.inf)
+        fill(dense := DenseNetwork(), tensors, card)
+        return DenseDetector(dense, card)
+
+    # Imported late, so that the usual report does not wait for them.
+    from ml.detection.paper import threshold, windows
+
+    if card.architecture == threshold.ARCHITECTURE:
+        _check_parameters(card, **dict.fromkeys(threshold.CARD.parameters, 1))
+        return threshold.ThresholdDetector(card)
+    for backbone in windows.BACKBONES:
+        if card.architecture == backbone:
+            _check_parameters(card, stride=1)
+            fill(classifier := windows.WindowClassifier(backbone), tensors, card)
+            return windows.WindowDetector(classifier, card)
+    raise Refusal(f"these weights are for {card.architecture}, which is not a swallow detector of this version")
+
+
+def _check_parameters(card: Card, **lowest: float) -> None:
+    for name, limit in lowest.items():
+        if name not in card.parameters or card.parameters[name] < limit:
+            raise Refusal(f"the card of these weights lacks a valid {name}, which {card.architecture} needs")

@@ -1,23 +1,37 @@
 """Fitting the dense network to labelled examples."""
 
+import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import torch
-from sklearn.linear_model import LogisticRegression
-from torch.nn.functional import binary_cross_entropy_with_logits
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit
+from torch.nn.functional import binary_cross_entropy, binary_cross_entropy_with_logits
 
+from manometry.coarse import COARSE_HZ
 from manometry.model import Floats, Pressure
+from ml.detection.checkpoint import Checkpoint
 from ml.detection.dense import FIRST_FRAME_S, DenseDetector, peaks
 from ml.detection.examples import Example
 from ml.detection.network import FRAME_HZ, ROWS_PER_FRAME, DenseNetwork
-from ml.detection.scoring import match
+from ml.detection.optimizer import Optimizer
+from ml.detection.scoring import is_hit
 from ml.device import best_device
 
 BATCH = 24
-_CROP_FRAMES = 200
-_EDGE_FRAMES = 12
+UNCALIBRATED = {"slope": 3.0, "intercept": 1.0}
+"""About what calibration finds. It starts from here, and so stays sane on a handful of labels."""
+
+_CROP_FRAMES, _EDGE_FRAMES = 200, 12
+_CROP_ROWS = _CROP_FRAMES * ROWS_PER_FRAME
+_STRETCH_ROWS = 180 * COARSE_HZ
 _TARGET_WIDTH_S = 0.32
+_UPSIDE_DOWN_ODDS = 0.05
+_EASIEST, _HARDEST = 0.001, 0.1
+_REPORTS = 50
 
 
 def fit(
@@ -25,51 +39,79 @@ def fit(
     examples: Sequence[Example],
     steps: int,
     seed: int,
-    learning_rate: float = 6e-3,
-    progress: Callable[[int, float], None] = lambda step, loss: None,
+    *,
+    rate: float = 1,
+    checkpoint: Checkpoint | None = None,
+    say: Callable[[str], None] = print,
 ) -> None:
+    """Stretches that the network gets wrong are drawn more often: most of a day teaches nothing new."""
     device = best_device()
-    network.to(device).train()
-    optimizer = torch.optim.AdamW(network.parameters(), learning_rate, weight_decay=0.02)
-    shares = np.array([len(example.features) for example in examples], np.float64)
-    shares /= shares.sum()
-    for step in range(steps):
-        for group in optimizer.param_groups:
-            group["lr"] = learning_rate * min((step + 1) / (0.03 * steps), 1) * (1 - step / steps)
-        random = np.random.default_rng([seed, step])
-        crops = [_crop(examples[index], random) for index in random.choice(len(examples), BATCH, p=shares)]
+    network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    optimizer, stretches = Optimizer(network), [part for example in examples for part in _stretches(example)]
+    done, hardness = torch.tensor(0), torch.full((len(stretches),), _HARDEST)
+    state = network.state_dict() | optimizer.state | {"done": done, "hardness": hardness}
+    if checkpoint and checkpoint.restore(state):
+        say(f"Resuming after step {int(done):,}.")
+    first, began_s, losses = int(done), time.monotonic(), []
+    for step in range(first, steps):
+        random, odds = np.random.default_rng([seed, step]), hardness.numpy().astype(np.float64) ** 0.7
+        chosen = random.choice(len(stretches), BATCH, p=odds / odds.sum())
+        crops = [_crop(*stretches[index], random) for index in chosen]
         planes, targets = (torch.from_numpy(np.stack(column)).to(device) for column in zip(*crops, strict=True))
-        middle = slice(_EDGE_FRAMES, -_EDGE_FRAMES)
-        loss = binary_cross_entropy_with_logits(network(planes)[:, middle], targets[:, middle])
-        optimizer.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        optimizer.step()
-        progress(step + 1, loss.item())
+        logits, targets = (values[:, _EDGE_FRAMES:-_EDGE_FRAMES] for values in (network(planes), targets))
+        loss = binary_cross_entropy_with_logits(logits, targets, reduction="none")
+        loss.mean().backward()  # type: ignore[no-untyped-call]
+        optimizer.step(step + 1, rate * min((step + 1) / (0.03 * steps), 1) * (1 - step / steps))
+
+        # A bell-shaped target costs something even when it is met exactly.
+        excess = (loss.detach() - binary_cross_entropy(targets, targets, reduction="none")).mean(dim=1).cpu()
+        hardness[chosen] = hardness[chosen].lerp(excess.clip(0, _HARDEST) + _EASIEST, 0.4)
+        losses.append(float(excess.mean()))
+        done += 1
+        if (step + 1) % max(steps // _REPORTS, 10) == 0 or step + 1 == steps:
+            if checkpoint:
+                checkpoint.save(state)
+            left_min = (time.monotonic() - began_s) / (step + 1 - first) * (steps - step - 1) / 60
+            say(f"Step {step + 1:,} of {steps:,}: loss {np.mean(losses):.4f}, {left_min:.0f} min left.")
+            losses.clear()
 
 
-def _crop(example: Example, random: np.random.Generator) -> tuple[Pressure, Pressure]:
-    rows = _CROP_FRAMES * ROWS_PER_FRAME
-    start = int(random.integers(-rows // 4, max(len(example.features) - 3 * rows // 4, 0)))
-    planes = example.features.planes(start, start + rows) * np.float32(np.exp(random.normal(0, 0.2)))
+def _stretches(example: Example) -> list[tuple[Example, int, int]]:
+    """Equal ranges of rows for a crop to start in. They reach past both ends, as the detector's chunks do."""
+    first = -_CROP_ROWS // 4
+    last = max(len(example.features) - 3 * _CROP_ROWS // 4, 0)
+    edges = np.linspace(first, last, -(-(last - first) // _STRETCH_ROWS) + 1).astype(int).tolist()
+    return [(example, start, stop) for start, stop in pairwise(edges)]
+
+
+def _crop(example: Example, first: int, last: int, random: np.random.Generator) -> tuple[Pressure, Pressure]:
+    start, features, onsets_s = int(random.integers(first, last)), example.features, example.onsets_s
+    # An upside-down recording holds no swallows, which is how the order of the sensors is told.
+    if random.random() < _UPSIDE_DOWN_ODDS:
+        features = replace(features, mmhg=features.mmhg[:, ::-1], resting_mmhg=features.resting_mmhg[:, ::-1])
+        onsets_s = onsets_s[:0]
+    planes = features.planes(start, start + _CROP_ROWS) * np.float32(np.exp(random.normal(0, 0.2)))
     frames_s = (start / ROWS_PER_FRAME + np.arange(_CROP_FRAMES)) / FRAME_HZ + FIRST_FRAME_S
-    near_s = example.onsets_s[slice(*np.searchsorted(example.onsets_s, frames_s[[0, -1]]))]
+    near_s = onsets_s[slice(*np.searchsorted(onsets_s, frames_s[[0, -1]]))]
     bells = np.exp(-(np.abs((frames_s - near_s[:, None]) / _TARGET_WIDTH_S) ** 3))
     return planes, bells.max(axis=0, initial=0).astype(np.float32)
 
 
 def calibrate(detector: DenseDetector, examples: Sequence[Example]) -> dict[str, float]:
     """Platt's scaling from a peak's height to the chance that a swallow starts within 1 s of it."""
-    heights: list[Floats] = []
-    real: list[Floats] = []
-    for example in examples:
-        onsets_s, logits = peaks(detector.trace(example.features))
-        heights.append(logits)
-        real.append(np.zeros(len(logits)))
-        # The surest peaks claim their labels first, as they do once the doubtful ones are dropped.
-        labels_s = example.onsets_s
-        for group in (np.flatnonzero(logits >= 0), np.flatnonzero(logits < 0)):
-            found, labelled = match(onsets_s[group], labels_s)
-            real[-1][group[found]] = 1
-            labels_s = np.delete(labels_s, labelled)
-    model = LogisticRegression().fit(np.concatenate(heights)[:, None], np.concatenate(real))
-    return {"slope": float(model.coef_[0, 0]), "intercept": float(model.intercept_[0])}
+    found = [peaks(detector.trace(example.features)) for example in examples]
+    prior = np.array([detector.card.parameters[name] for name in UNCALIBRATED])
+    heights = np.concatenate([logits for _, logits in found])
+    real = np.concatenate(
+        [
+            is_hit(onsets_s, expit(prior[0] * logits + prior[1]), example.onsets_s)
+            for (onsets_s, logits), example in zip(found, examples, strict=True)
+        ]
+    )
+
+    def cost(line: Floats) -> float:
+        surprise = -log_expit(np.where(real, 1, -1) * (line[0] * heights + line[1])).sum()
+        return float(surprise + 2 * ((line - prior) ** 2).sum())
+
+    line = minimize(cost, prior, bounds=[(0.1, None), (None, None)]).x
+    return {name: round(float(value), 4) for name, value in zip(UNCALIBRATED, line, strict=True)}
