@@ -55,7 +55,7 @@ def _hint(root: type[BaseModel], location: tuple[int | str, ...]) -> str:
     table, key = root, str(location[-1]).lower()
     for part in location[:-1]:
         if isinstance(part, str) and part in table.model_fields:
-            table = _model_in(table.model_fields[part].annotation) or table
+            table = model_in(table.model_fields[part].annotation) or table
     if table is not root and key in root.model_fields:
         return f" (move {key} above the first [table])"
     if close := get_close_matches(key, table.model_fields, n=1):
@@ -63,10 +63,10 @@ def _hint(root: type[BaseModel], location: tuple[int | str, ...]) -> str:
     return f" (known here: {', '.join(table.model_fields)})"
 
 
-def _model_in(annotation: Any) -> type[BaseModel] | None:
+def model_in(annotation: Any) -> type[BaseModel] | None:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+    return next(filter(None, map(model_in, get_args(annotation))), None)
 
 
 def _anchor(value: Any, folder: Path) -> Any:

@@ -1,0 +1,233 @@
+"""deglut jobs"""
+
+import getpass
+import json
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict
+from datetime import UTC, datetime
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deglut import options
+from deglut.commands.service import PANEL, QueueName, ServiceConfig
+from manometry.errors import Refusal
+
+if TYPE_CHECKING:
+    from worker.store.database import Store
+
+JobId = Annotated[int, typer.Argument(metavar="JOB", help="The job's number.", show_default=False)]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class NoteRole(StrEnum):
+    DIARY = auto()
+    HISTORY = auto()
+    CORRECTIONS = auto()
+
+
+def _open(config: Path | None) -> "Store":
+    import logging
+
+    from worker.settings import load_settings
+    from worker.store.database import Store
+
+    os.umask(0o077)
+    logging.disable()
+    return Store(load_settings(config))
+
+
+def _actor() -> str:
+    try:
+        user = os.environ.get("SUDO_USER") or getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        user = f"user {os.getuid()}"
+    return f"{user} (command line)"
+
+
+def _plain(text: str) -> str:
+    """A name from outside must not steer the terminal."""
+    return "".join(char if char.isprintable() else "?" for char in text)
+
+
+def _print_rows(rows: Iterable[Sequence[str]]) -> None:
+    cells = [[_plain(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def list_(
+    config: ServiceConfig = None,
+    state: Annotated[
+        str | None, typer.Option(help="Only this state, or `attention` for all that need a person.")
+    ] = None,
+    patient_id: Annotated[str | None, typer.Option(metavar="ID", help="Only this patient's.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**6, help="The newest so many.")] = 200,
+    as_json: AsJson = False,
+) -> None:
+    """List jobs, newest first."""
+    from worker.status import NEEDS_A_PERSON
+    from worker.store.schema import Case, Job
+    from worker.store.states import JOB_STATES
+    from worker.views import list_jobs
+
+    conditions = [Case.patient_id == patient_id] if patient_id else []
+    if state:
+        if state.lower() not in (*JOB_STATES, "attention"):
+            raise Refusal(f"there is no state {state!r}; use attention, {', '.join(JOB_STATES)}")
+        conditions.append(NEEDS_A_PERSON if state.lower() == "attention" else Job.state == state.lower())
+    with _open(config).read() as db:
+        jobs = list_jobs(db, *conditions, limit=limit + 1)
+    if as_json:
+        print(json.dumps([asdict(job) for job in jobs[:limit]], indent=2))
+    elif jobs:
+        rows = [(str(j.id), str(j.version), j.state, j.received, j.patient, j.origin, j.cause) for j in jobs[:limit]]
+        _print_rows([("JOB", "VERSION", "STATE", "RECEIVED", "PATIENT", "FROM", "CAUSE OR STAGE"), *rows])
+    else:
+        print("No jobs.")
+    if len(jobs) > limit:
+        typer.echo("There are older ones; raise --limit to see them.", err=True)
+
+
+def show(job: JobId, config: ServiceConfig = None) -> None:
+    """Show one job, its deliveries and its audit trail."""
+    from worker.store.ledger import find_job
+    from worker.views import facts, history
+
+    store = _open(config)
+    with store.read() as db:
+        rows = facts(find_job(db, job))
+        if "Outputs" in rows:
+            rows["Outputs"] = str(store.folder.root / rows["Outputs"])
+        _print_rows(rows.items())
+        print()
+        _print_rows(history(db, job))
+
+
+def retry(
+    jobs: Annotated[list[int] | None, typer.Argument(metavar="[JOB]...", show_default=False)] = None,
+    config: ServiceConfig = None,
+    failed_deliveries: Annotated[
+        bool, typer.Option("--failed-deliveries", help="Every delivery that has failed.")
+    ] = False,
+) -> None:
+    """Repeat the step that failed: the look-up, the analysis or the delivery."""
+    from worker import actions
+    from worker.store.schema import Delivery, Job
+    from worker.store.states import State
+    from worker.views import list_jobs
+
+    if bool(jobs) == failed_deliveries:
+        raise Refusal("give the jobs' numbers, or --failed-deliveries")
+    store = _open(config)
+    with store.read() as db:
+        failed = Job.deliveries.any(Delivery.state == State.FAILED)
+        jobs = jobs or [job.id for job in reversed(list_jobs(db, failed, limit=None))]
+    for job in jobs:
+        print(actions.retry(store, job, _actor()))
+    if not jobs:
+        print("No delivery has failed.")
+
+
+def assign(
+    job: JobId,
+    config: ServiceConfig = None,
+    accession: options.Accession = None,
+    patient_id: options.PatientId = None,
+    patient_name: options.PatientName = None,
+    issuer: options.Issuer = None,
+    study_uid: options.StudyUid = None,
+    overrule: Annotated[bool, typer.Option("--overrule", help="Although the job's files name someone else.")] = False,
+) -> None:
+    """Say whose a held recording is: by an accession number, which is looked up, or by a patient ID."""
+    from worker import actions
+    from worker.intake.matching import chosen_match
+
+    typed = options.build_request(
+        (), patient_id=patient_id, patient_name=patient_name, issuer=issuer, accession=accession, study_uid=study_uid
+    ).identity
+    store = _open(config)
+    print(_plain(actions.assign(store, job, chosen_match(store.settings, typed), _actor(), overrule=overrule)))
+
+
+def rerun(
+    job: JobId,
+    config: ServiceConfig = None,
+    diary: options.Diary = None,
+    history: options.History = None,
+    corrections: options.Corrections = None,
+    without: Annotated[list[NoteRole] | None, typer.Option(help="Drop a file that an earlier version used.")] = None,
+    catheter: options.Catheter = None,
+    system: options.System = None,
+    rate: options.Rate = None,
+    start: options.Start = None,
+) -> None:
+    """Make a new version of a report, which names the one that it replaces."""
+    from worker import actions
+    from worker.intake.notes import Options
+
+    if rate is not None and not 0 < rate < float("inf"):
+        raise Refusal("--rate must be above 0")
+    given = options.build_request((), system=system, start=start, diary=diary, history=history, corrections=corrections)
+    changes = Options(catheter=catheter, system=given.system, rate_hz=rate, start=given.start)
+    with ExitStack() as files:
+        notes = {"diary": diary, "history": history, "corrections": corrections}
+        uploads = {role: (path.name, files.enter_context(path.open("rb"))) for role, path in notes.items() if path}
+        print(actions.rerun(_open(config), job, _actor(), uploads, changes, without or ()))
+
+
+def dismiss(job: JobId, config: ServiceConfig = None) -> None:
+    """Stop a job for good. Its files are kept."""
+    from worker import actions
+
+    print(actions.dismiss(_open(config), job, _actor()))
+
+
+def pause(queue: QueueName, config: ServiceConfig = None) -> None:
+    """Start no more work from a queue. Recordings are still received."""
+    from worker import actions
+
+    print(actions.set_paused(_open(config), queue, _actor(), paused=True))
+
+
+def resume(queue: QueueName, config: ServiceConfig = None) -> None:
+    """Let a paused queue run again."""
+    from worker import actions
+
+    print(actions.set_paused(_open(config), queue, _actor(), paused=False))
+
+
+def audit(
+    config: ServiceConfig = None,
+    after: Annotated[int, typer.Option(metavar="ID", min=0, max=2**31 - 1, help="Only entries after this one.")] = 0,
+) -> None:
+    """Print the audit trail, one JSON object a line."""
+    from sqlalchemy import select
+
+    from worker.store.schema import AuditEntry
+
+    store = _open(config)
+    while True:
+        # In pages, so that a slow reader of our output holds no lock.
+        with store.read() as db:
+            page = db.scalars(select(AuditEntry).where(AuditEntry.id > after).order_by(AuditEntry.id).limit(1000)).all()
+        for entry in page:
+            at = datetime.fromtimestamp(entry.at, UTC).isoformat(timespec="seconds")
+            fields = {"actor": entry.actor, "action": entry.action, "job": entry.job_id, "detail": entry.detail}
+            print(json.dumps({"id": entry.id, "time": at} | fields))
+        if not page:
+            return
+        after = page[-1].id
+
+
+def register(app: typer.Typer) -> None:
+    jobs = typer.Typer(no_args_is_help=True, help="See and steer the service's jobs.")
+    jobs.command("list")(list_)
+    for command in (show, retry, assign, rerun, dismiss, pause, resume, audit):
+        jobs.command()(command)
+    app.add_typer(jobs, name="jobs", rich_help_panel=PANEL)

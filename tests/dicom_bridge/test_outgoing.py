@@ -1,0 +1,153 @@
+"""C-STORE, STOW-RS, C-FIND and storage commitment, as the calling side."""
+
+import socket
+import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydicom import Dataset, dcmread
+from pydicom.uid import ImplicitVRLittleEndian
+
+from dicom_bridge.peers import Peer, PeerError
+from dicom_bridge.queries import distinct_matches, find_in_archive, find_in_worklist, is_accession
+from dicom_bridge.sender import DicomFile, echo, status_error, store_files
+from dicom_bridge.web import WebPeer, find_on_web, probe, stow_each
+from manometry.samples import ArraySamples
+from tests.peers import HOST, Orthanc, Worklist, certificates, free_port
+from tests.scripted_archive import ScriptedArchive
+from tests.service import patient, short_recording, waveform
+
+
+@pytest.fixture(scope="module")
+def orthanc(tmp_path_factory):
+    with Orthanc(tmp_path_factory.mktemp("pacs"), dicomweb=True, RegisteredUsers={"deglut": "secret"}) as server:
+        yield server
+
+
+@pytest.fixture
+def web(orthanc):
+    return WebPeer(f"{orthanc.url}/dicom-web/", authorization="Basic ZGVnbHV0OnNlY3JldA==")
+
+
+def samples_of(dataset):
+    return dataset.WaveformSequence[0].WaveformData
+
+
+def test_a_stored_study_is_found_by_its_accession_number(orthanc, web, tmp_path):
+    identity = patient(1, patient_name="Müller^Jörg", issuer="HOSPITAL")
+    store_files([waveform(tmp_path, identity)], orthanc.peer, "DEGLUT")
+    for [match] in (find_in_archive("ACC00001", orthanc.peer, "DEGLUT"), find_on_web("ACC00001", web)):
+        assert (match.patient_id, match.issuer, match.study_uid) == ("PID00001", "HOSPITAL", identity.study_uid)
+        assert match.patient_name == "Müller^Jörg"
+    assert find_in_archive("acc00001", orthanc.peer, "DEGLUT") == find_on_web("ACC0000", web) == []
+
+
+def test_stow_stores_a_file_larger_than_one_chunk(orthanc, web, tmp_path):
+    path = waveform(tmp_path, patient(2), samples=ArraySamples(short_recording().read(0, 800).repeat(30, 0)))
+    probe(web)
+    assert [error for _, error in stow_each([DicomFile.at(path)], web)] == [None]
+    assert [samples_of(each) for each in orthanc.datasets(PatientID="PID00002")] == [samples_of(dcmread(path))]
+
+
+def test_stow_tells_lasting_refusals_from_passing_ones(web, tmp_path):
+    files = [DicomFile.at(waveform(tmp_path))]
+    [(_, error)] = stow_each(files, replace(web, authorization=None))
+    assert "401" in str(error)
+    assert error.permanent
+    with pytest.raises(PeerError, match="cannot be reached") as caught:
+        list(stow_each(files, WebPeer(f"http://{HOST}:{free_port()}")))
+    assert not caught.value.permanent
+
+
+@pytest.mark.parametrize(
+    ("status", "kind", "reason", "permanent"),
+    [
+        (200, "text/html", None, False),
+        (503, "text/html", None, False),
+        (409, "", 0xA700, False),
+        (202, "", 0x0122, True),
+    ],
+)
+def test_only_a_receipt_counts_as_stored(tmp_path, status, kind, reason, permanent):
+    answer, item = Dataset(), Dataset()
+    item.FailureReason = reason
+    answer.FailedSOPSequence = [item]
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(status)
+            self.send_header("Content-Type", kind or "application/dicom+json")
+            self.end_headers()
+            self.wfile.write(answer.to_json().encode() if reason else b"<p>Please log in")
+
+    with HTTPServer((HOST, 0), Handler) as server:
+        threading.Thread(target=server.handle_request).start()
+        [(_, error)] = stow_each([DicomFile.at(waveform(tmp_path))], WebPeer(f"http://{HOST}:{server.server_port}"))
+    assert error.permanent == permanent
+
+
+def test_a_wrong_ae_title_is_permanent_and_a_closed_port_is_not(orthanc):
+    for change, permanent in [({"ae_title": "OTHER"}, True), ({"port": free_port()}, False)]:
+        with pytest.raises(PeerError) as caught:
+            echo(orthanc.peer.model_copy(update=change), "DEGLUT")
+        assert caught.value.permanent == permanent
+
+
+def test_a_peer_that_never_speaks_is_given_up():
+    with socket.create_server((HOST, 0)) as mute, pytest.raises(PeerError, match="did not answer"):
+        echo(Peer(ae_title="PACS", host=HOST, port=mute.getsockname()[1], timeout_s=0.5), "DEGLUT")
+
+
+def test_an_archive_with_only_implicit_vr_gets_the_same_samples(tmp_path):
+    path = waveform(tmp_path)
+    with ScriptedArchive(syntaxes=[ImplicitVRLittleEndian]) as archive:
+        store_files([path], archive.peer, "DEGLUT")
+    assert samples_of(archive.stored[0]) == samples_of(dcmread(path))
+
+
+def test_tls_to_orthanc_checks_its_certificate(tmp_path):
+    ours, theirs = certificates(tmp_path / "site", "deglut", "pacs")
+    [foreign] = certificates(tmp_path / "elsewhere", "deglut")
+    with Orthanc(tmp_path, tls=theirs) as orthanc:
+        for tls in (None, ours.model_copy(update={"ca": foreign.ca}), foreign.model_copy(update={"ca": ours.ca})):
+            with pytest.raises(PeerError):
+                store_files([waveform(tmp_path)], Peer(**orthanc.settings, tls=tls, timeout_s=10), "DEGLUT")
+        assert not orthanc.ids()
+        store_files([waveform(tmp_path)], Peer(**orthanc.settings, tls=ours), "DEGLUT")
+        assert len(orthanc.ids()) == 1
+
+
+def test_the_worklist_gives_patient_and_study(tmp_path):
+    with Worklist(tmp_path) as worklist:
+        study_uid = worklist.add("A1", "P1", "Müller^Jörg")
+        worklist.add("A1", "P1", "Müller^Jörg", study_uid)
+        worklist.add("A10", "P2", "Other^Otto")
+        [match] = find_in_worklist("A1", Peer(**worklist.settings), "DEGLUT")
+    assert (match.patient_id, match.issuer, match.patient_name) == ("P1", "HOSPITAL", "Müller^Jörg")
+    assert (match.study_uid, match.study_date, match.study_description) == (study_uid, "20260314", "Manometry")
+
+
+@given(st.lists(st.tuples(st.sampled_from(["A1", "a1", "A10", ""]), st.sampled_from(["P1", "P2", ""]))))
+def test_only_answers_with_that_very_accession_number_match(rows):
+    answers = [Dataset() for _ in rows]
+    for answer, row in zip(answers, rows, strict=True):
+        answer.AccessionNumber, answer.PatientID = row
+    found = sorted(match.patient_id for match in distinct_matches(answers, "A1"))
+    assert found == sorted({patient_id for accession, patient_id in rows if accession == "A1" and patient_id})
+
+
+def test_a_wildcard_is_no_accession_number():
+    assert is_accession("2026-0314/7")
+    assert not any(map(is_accession, ["", "*", "A?", "A\\B", " A", "A" * 17, "A\n1"]))
+
+
+@pytest.mark.parametrize(
+    ("status", "permanent"),
+    [(0, None), (0xB007, None), (0x0111, None), (0xA700, False), (0x0110, False), (0xA900, True), (0xC123, True)],
+)
+def test_statuses(status, permanent):
+    assert getattr(status_error(status, "refused"), "permanent", None) is permanent

@@ -1,0 +1,171 @@
+"""Small recordings, settings and stores for tests of the service."""
+
+import json
+import os
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import select
+
+from dicom_bridge.arrivals import look_at
+from dicom_bridge.uids import derived_uid
+from dicom_bridge.waveform import write_waveform
+from manometry.identity import Identity
+from manometry.simulation import Conditions, simulate_activities
+from tests.peers import HOST, Server, free_port
+from worker.intake.waveforms import file_waveform
+from worker.settings import Settings, load_settings
+from worker.store.database import Store
+from worker.store.leases import sweep
+from worker.store.schema import Delivery, Job
+
+START = datetime(2026, 3, 14, 8, 30)
+DURATION_S = 40
+DEGLUT = (sys.executable, "-m", "deglut")
+
+
+def patient(number=1, **changes):
+    values = {
+        "patient_id": f"PID{number:05}",
+        "patient_name": f"Zyxwright^Quill{number}",
+        "accession": f"ACC{number:05}",
+    }
+    return Identity(**values | {"study_uid": derived_uid("test study", str(number))} | changes)
+
+
+@cache
+def short_recording(seed=1):
+    from manometry.samples import ArraySamples
+
+    recording = simulate_activities(seed, ["meal"], DURATION_S, Conditions(rate_hz=20)).recording
+    return replace(recording, samples=ArraySamples(recording.read(0, DURATION_S * 20).round(1)), markers=())
+
+
+def waveform(folder, identity=None, *, seed=1, after_s=0, **changes):
+    """The path of a new DICOM waveform of 40 s."""
+    start = START + timedelta(seconds=after_s)
+    recording = replace(short_recording(seed), identity=identity or patient(), start=start, **changes)
+    path = folder / f"{secrets.token_hex(4)}.dcm"
+    write_waveform(recording, path)
+    return path
+
+
+def settings_values(folder, **tables):
+    values = {
+        "data_dir": str(folder / "data"),
+        "listener": {"port": free_port(), "settle_s": 0},
+        "senders": [{"ae_title": "MANOMETRY", "host": HOST}],
+        "archive": {"ae_title": "PACS", "host": HOST, "port": free_port()},
+        "monitor": {"port": free_port()},
+        "jobs": {"min_free_mb": 1},
+    }
+    for key, value in tables.items():
+        values[key] = values[key] | value if key in ("listener", "monitor", "jobs") else value
+    return values
+
+
+def open_store(folder, **tables):
+    return Store(Settings(**settings_values(folder, **tables)))
+
+
+def _toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return json.dumps(value, default=str)
+
+
+def write_settings(folder, **tables):
+    path = folder / "deglut.toml"
+    path.write_text("".join(f"{key} = {_toml(value)}\n" for key, value in settings_values(folder, **tables).items()))
+    return path
+
+
+def store_of(config):
+    return Store(load_settings(config))
+
+
+def arrive(store, path, *, settle=True):
+    """File a waveform as the listener would."""
+    copy = Path(shutil.copy(path, store.folder.scratch_path()))
+    file_waveform(store, copy, look_at(copy), "MANOMETRY", {"sender_host": HOST})
+    if settle:
+        sweep(store)
+
+
+def jobs_of(store):
+    """Detached, with their cases, files and deliveries loaded."""
+    with store.read() as db:
+        jobs = db.scalars(select(Job).order_by(Job.id)).all()
+        for job in jobs:
+            _ = job.case.files, job.deliveries
+        return jobs
+
+
+def states(store):
+    return [job.state for job in jobs_of(store)]
+
+
+def make_due(store, table):
+    """Skip the backoff."""
+    with store.write() as db:
+        for row in db.scalars(select(table)):
+            row.due_at = 0
+
+
+def deglut(*arguments, **options):
+    return subprocess.run([*DEGLUT, *map(str, arguments)], capture_output=True, text=True, timeout=600, **options)
+
+
+class Role(Server):
+    """A deglut command as a process. Its descendants can be found by a mark in their environment."""
+
+    def __init__(self, folder, *arguments, environment=(), **options):
+        self.mark = secrets.token_hex(8)
+        variables = os.environ | {"TEST_RUN_MARK": self.mark, "OMP_NUM_THREADS": "1"} | dict(environment)
+        super().__init__([*DEGLUT, *arguments], folder / f"{arguments[0]}-{self.mark}.log", env=variables, **options)
+
+    def family(self):
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if self.mark.encode() in (process / "environ").read_bytes():
+                    found.append(int(process.name))
+        return found
+
+    def __exit__(self, *_):
+        self.kill()
+        for pid in self.family():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+
+def peak_memory_mib(pid):
+    line = next(line for line in Path(f"/proc/{pid}/status").read_text().splitlines() if line.startswith("VmHWM"))
+    return int(line.split()[1]) / 1024
+
+
+def work_off(store):
+    """Run the analysis and delivery tasks in this process, once for everything that is queued."""
+    from worker.queues.analyse import analyse_job
+    from worker.queues.deliver import deliver
+
+    sweep(store)
+    for job in jobs_of(store):
+        if job.state == "queued":
+            make_due(store, Job)
+            analyse_job(store, job.id, "test")
+    for delivery in (delivery for job in jobs_of(store) for delivery in job.deliveries if delivery.state == "pending"):
+        with store.write() as db:
+            db.get(Delivery, delivery.id).due_at = 0
+        deliver(store, delivery.id, "test")
+    return states(store)

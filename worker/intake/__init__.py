@@ -1,0 +1,1 @@
+"""How recordings come in: over DICOM, or through a watched folder and a worklist match."""

@@ -1,0 +1,131 @@
+"""Filing a received waveform: a duplicate, a part of a known recording, a new one, or one for a person to look at."""
+
+import time
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from dicom_bridge.arrivals import Waveform
+from manometry.recording import MAX_DURATION_S
+from worker.store.database import Store
+from worker.store.ledger import audit, count, identity_key, key_of, move, next_version, open_job
+from worker.store.schema import Case, File, Job
+from worker.store.states import Move, State
+
+ROUNDING_S = 1
+"""Devices stamp whole seconds, so parts may seem to overlap by this much."""
+ADJACENT_S = 5
+"""Instances of different series are one recording only if one starts as the other ends."""
+
+
+def file_waveform(store: Store, path: Path, waveform: Waveform, origin: str, options: dict[str, str]) -> int:
+    """Returns the case's id, once the file and its job are on disk. The file at `path` is moved if it is needed."""
+    whose = identity_key(waveform.identity)
+    with store.write() as db:
+        same = select(File).where(File.digest == waveform.digest, File.identity_key == whose).order_by(File.id)
+        if known := db.scalars(same).first():
+            _note_duplicate(db, store, known, path, waveform, origin)
+            return known.case_id
+        doubt = _doubt(db, waveform)
+        key = key_of(whose, waveform.layout, "doubtful" if doubt else "")
+        cases = _recordings_continued(db, key, waveform)
+        case = cases[0] if cases else Case(kind="waveform", key=key, origin=origin, options=options)
+        if not cases:
+            case.identify(waveform.identity)
+        size_bytes = path.stat().st_size
+        db.add(describe(waveform, "source", store.folder.keep_input(path, "waveform.dcm"), size_bytes, case))
+        count(db, "received")
+        for other in cases[1:]:
+            _merge(db, other, case)
+        if cases:
+            job = next_version(db, case, origin, "a further part arrived")
+        else:
+            job = open_job(db, case, State.HELD if doubt else State.SETTLING, origin, "received", doubt)
+        if job.state in (State.SETTLING, State.QUEUED):
+            move(db, job, Move.ADD_PART, actor=origin)
+            job.due_at = time.time() + store.settings.listener.settle_s
+        return case.id
+
+
+def describe(waveform: Waveform, role: str, stored_path: str, size_bytes: int, case: Case) -> File:
+    start_s, end_s = waveform.span_s or (None, None)
+    return File(
+        case=case,
+        role=role,
+        path=stored_path,
+        size_bytes=size_bytes,
+        digest=waveform.digest,
+        identity_key=identity_key(waveform.identity),
+        sop_class=waveform.sop_class,
+        sop_uid=waveform.sop_uid,
+        series_uid=waveform.series_uid,
+        start_s=start_s,
+        end_s=end_s,
+    )
+
+
+def _note_duplicate(db: Session, store: Store, known: File, path: Path, waveform: Waveform, origin: str) -> None:
+    count(db, "duplicates")
+    job = known.case.jobs[-1]
+    restored = known.removed and known.role == "source"
+    if restored:  # Sending a recording again is how it is made available for a new version after retention.
+        known.path, known.removed = store.folder.keep_input(path, "waveform.dcm"), False
+        known.sop_uid, known.series_uid, known.case.purged_at = waveform.sop_uid, waveform.series_uid, None
+        job.changed_at = time.time()
+    audit(db, origin, "duplicate received", job.id, "the removed file is restored" if restored else "")
+
+
+def _doubt(db: Session, waveform: Waveform) -> str:
+    if known := db.scalars(select(File).where(File.sop_uid == waveform.sop_uid).order_by(File.id)).first():
+        what = "another patient or study" if known.identity_key != identity_key(waveform.identity) else "other samples"
+        return f"it has the instance UID of job {known.case.jobs[-1].id}, but {what}"
+    if not waveform.identity.patient_id.strip():
+        return "the waveform has no patient ID"
+    if not waveform.identity.study_uid or not waveform.series_uid:
+        return "the waveform has no study or series UID"
+    return ""
+
+
+def _recordings_continued(db: Session, key: str, waveform: Waveform) -> list[Case]:
+    """The first is the one to join. Any others are parts that came out of order and that this one links up."""
+    if not waveform.span_s:
+        return []
+    start_s, end_s = waveform.span_s
+    joined: list[Case] = []
+    taken: list[tuple[float, float]] = [waveform.span_s]
+    for case in db.scalars(select(Case).where(Case.key == key, Case.kind == "waveform").order_by(Case.id)):
+        parts = case.current("source")
+        spans = [(part.start_s, part.end_s) for part in parts if part.start_s is not None and part.end_s is not None]
+        if not spans or len(spans) < len(parts):
+            continue
+        if any(min(a[1], b[1]) - max(a[0], b[0]) >= ROUNDING_S for a in spans for b in taken):
+            continue
+        if max(end for _, end in spans + taken) - min(start for start, _ in spans + taken) > MAX_DURATION_S:
+            continue
+        same_series = bool(waveform.series_uid) and any(part.series_uid == waveform.series_uid for part in parts)
+        adjacent = any(max(first - end_s, start_s - last) <= ADJACENT_S for first, last in spans)
+        linked = same_series or (adjacent and waveform.identity.identified and not case.assigned)
+        if linked and not (joined and (case.assigned or any(job.folder for job in case.jobs))):
+            joined.append(case)
+            taken += spans
+    return joined
+
+
+def _merge(db: Session, other: Case, case: Case) -> None:
+    for file in list(other.files):
+        file.case = case
+    job = other.jobs[-1]
+    if job.state == State.ANALYSING:
+        move(db, job, Move.RELEASE)
+    if job.state != State.DISMISSED:
+        move(db, job, Move.DISMISS, f"it is part of the recording of job {case.jobs[-1].id}")
+
+
+def keep_settling(store: Store, origins: set[str]) -> None:
+    """A part that is still on its way may be the next of its sender's latest recording, so that one waits on."""
+    with store.write() as db:
+        for origin in origins:
+            settling = select(Job).join(Case).where(Job.state == State.SETTLING, Case.origin == origin)
+            if job := db.scalars(settling.order_by(Job.changed_at.desc())).first():
+                job.due_at = max(job.due_at, time.time() + store.settings.listener.settle_s)

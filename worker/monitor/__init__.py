@@ -1,0 +1,1 @@
+"""The monitor: a status page, /healthz and /metrics."""

@@ -1,0 +1,139 @@
+"""One attempt at one delivery. It sends stored bytes, and only those not yet acknowledged."""
+
+import logging
+import secrets
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from sqlalchemy import select
+
+from dicom_bridge.arrivals import WAVEFORM_CLASSES
+from dicom_bridge.commitment import request_commitment
+from dicom_bridge.peers import PeerError
+from dicom_bridge.sender import DicomFile, Receipt, echo, store_each
+from dicom_bridge.uids import COMPREHENSIVE_SR, SECONDARY_CAPTURE, WAVEFORM_ROOT, derived_uid
+from manometry.errors import Refusal
+from worker.settings import Destination
+from worker.store.database import Store
+from worker.store.leases import DELIVERY, Lease, beat, claim, fail_delivery, renewed
+from worker.store.ledger import move
+from worker.store.schema import Delivery, File, Heartbeat
+from worker.store.states import UNDER_WAY, Move, State
+
+log = logging.getLogger(__name__)
+
+COMMITMENT_WAIT_S = 600
+OMISSIONS = {"waveform": WAVEFORM_CLASSES, "sr": (COMPREHENSIVE_SR,), "thumbnails": (SECONDARY_CAPTURE,)}
+
+
+def deliver(store: Store, delivery_id: int, worker: str) -> None:
+    if not (lease := claim(store, DELIVERY, delivery_id, worker)):
+        return
+    errors: list[Refusal] = []
+    try:
+        with renewed(store, lease):
+            _attempt(store, lease, errors)
+    except Refusal as refusal:
+        errors.append(refusal)
+    except Exception as error:
+        log.exception("a delivery failed", extra={"delivery": delivery_id})
+        errors.append(PeerError(f"internal error ({type(error).__name__})"))
+    with store.write() as db:
+        if isinstance(delivery := lease.held(db), Delivery):
+            permanent = all(isinstance(error, PeerError) and error.permanent for error in errors)
+            cause = "; ".join(dict.fromkeys(map(str, errors)))
+            if errors:
+                log.warning("not delivered", extra={"job": delivery.job_id, "reason": cause, "permanent": permanent})
+                fail_delivery(db, store, delivery, cause, permanent=permanent)
+            elif delivery.transaction_uid:
+                move(db, delivery, Move.AWAIT_COMMITMENT)
+                delivery.due_at = time.time() + COMMITMENT_WAIT_S
+            else:
+                move(db, delivery, Move.COMPLETE)
+
+
+def _attempt(store: Store, lease: Lease, errors: list[Refusal]) -> None:
+    with store.read() as db:
+        delivery = db.get_one(Delivery, lease.work_id)
+    target = next((target for target in store.settings.targets if target.name == delivery.destination), None)
+    if target is None:
+        raise PeerError(f"the settings no longer have a destination named {delivery.destination}", permanent=True)
+    files = {path: DicomFile.at(store.folder.root / path) for path in delivery.paths}
+    # Applied here, so that a retry after setting `omit` mends a delivery that failed on that class.
+    omitted = {sop_class for omission in target.omit for sop_class in OMISSIONS[omission]}
+    files = {path: file for path, file in files.items() if file.sop_class not in omitted or path in delivery.stored}
+    todo = [file for path, file in files.items() if path not in delivery.stored]
+    if delivery.attempts % 2 == 0:  # If the large waveform is what breaks the link, the report still gets through.
+        todo.sort(key=lambda file: file.sop_class.startswith(WAVEFORM_ROOT))
+    title = store.settings.listener.ae_title
+    for file, error in _send(todo, target, title) if todo else ():
+        if error:
+            errors.append(error)
+            continue
+        with store.write() as db:
+            if not isinstance(held := lease.held(db), Delivery):
+                return
+            held.stored = [*held.stored, store.folder.stored_path(file.path)]
+    # Stored before it is asked for, because the answer can overtake the request's own reply.
+    transaction_uid = delivery.transaction_uid or derived_uid("commitment", secrets.token_hex(16))
+    with store.write() as db:
+        if not isinstance(held := lease.held(db), Delivery):
+            return
+        held.paths = list(files)
+        held.transaction_uid = transaction_uid if target.commitment and not errors else ""
+    if held.transaction_uid and target.peer:
+        request_commitment(list(files.values()), transaction_uid, target.peer, title, partial(record_commitment, store))
+
+
+def _send(files: list[DicomFile], target: Destination, calling_ae_title: str) -> Iterator[Receipt]:
+    if web := target.web:
+        from dicom_bridge.web import stow_each
+
+        return stow_each(files, web)
+    assert target.peer
+    return store_each(files, target.peer, calling_ae_title)
+
+
+def record_commitment(store: Store, transaction_uid: str, committed: frozenset[str]) -> None:
+    """What the archive does not answer for is sent again."""
+    with store.write() as db:
+        asked = select(Delivery).where(Delivery.transaction_uid == transaction_uid, Delivery.state.in_(UNDER_WAY))
+        if not transaction_uid or not (delivery := db.scalars(asked).first()):
+            return
+        uids = dict(db.execute(select(File.path, File.sop_uid).where(File.path.in_(delivery.paths))).all())
+        delivery.stored = [path for path in delivery.paths if uids.get(path) in committed]
+        if len(delivery.stored) == len(delivery.paths):
+            move(db, delivery, Move.COMPLETE, "committed")
+            return
+        delivery.transaction_uid = ""
+        if delivery.state != State.PENDING:
+            missing = len(delivery.paths) - len(delivery.stored)
+            fail_delivery(db, store, delivery, f"the archive did not commit {missing} of {len(delivery.paths)} objects")
+
+
+def reach(target: Destination, calling_ae_title: str) -> str:
+    """Raises a Refusal unless the destination answers, and otherwise says how it did."""
+    target = target.model_copy(update={"timeout_s": min(target.timeout_s, 15)})
+    if web := target.web:
+        from dicom_bridge.web import probe
+
+        probe(web)
+        return f"{web} answers DICOMweb queries"
+    assert target.peer
+    echo(target.peer, calling_ae_title)
+    return f"{target.peer} answers C-ECHO"
+
+
+def watch_destination(store: Store, target: Destination) -> None:
+    try:
+        detail = reach(target, store.settings.listener.ae_title)
+    except Refusal as refusal:
+        beat(store, "destination", target.name, str(refusal), ok=False)
+        return
+    with store.write() as db:
+        before = db.get(Heartbeat, ("destination", target.name))
+        if before and not before.ok:  # It is back, so nothing need sit out the rest of its backoff.
+            for delivery in DELIVERY.rows(db, Delivery.state == State.PENDING, Delivery.destination == target.name):
+                delivery.due_at = min(delivery.due_at, time.time())
+    beat(store, "destination", target.name, detail)

@@ -1,0 +1,67 @@
+"""Freeing disk space. Only what a destination has acknowledged is ever removed."""
+
+import time
+from contextlib import suppress
+
+from sqlalchemy import delete, select
+
+from dicom_bridge.uids import ENCAPSULATED_PDF, WAVEFORM_ROOT
+from worker.store.database import Store
+from worker.store.folder import remove
+from worker.store.ledger import SERVICE, audit
+from worker.store.schema import Case, Heartbeat, Job
+from worker.store.states import State
+
+DAY_S = 86400
+FINISHED = (State.DELIVERED, State.REFUSED, State.DISMISSED)
+
+
+def is_archived(case: Case) -> bool:
+    """Whether every job is over, and the samples and each PDF have a copy elsewhere."""
+    deliveries = [delivery for job in case.jobs for delivery in job.live_deliveries]
+    if any(job.state not in FINISHED for job in case.jobs) or any(each.state != State.STORED for each in deliveries):
+        return False
+    delivered = {path for delivery in deliveries for path in delivery.paths}
+    files = [file for file in case.files if file.path in delivered]
+    if not all(file.path in delivered or file.removed for file in case.files if file.sop_class == ENCAPSULATED_PDF):
+        return False
+    if case.kind == "export":
+        # Only the last version's waveform is sure to hold the whole export, which may have grown.
+        last = case.jobs[-1]
+        waveforms = (file for file in files if file.sop_class.startswith(WAVEFORM_ROOT))
+        return last.state == State.DELIVERED and any(file.path.startswith(f"{last.folder}/") for file in waveforms)
+    # An assigned waveform is archived as a copy, with the same digest under the right identity.
+    elsewhere = {file.digest for file in files} | {file.digest for file in case.files if file.removed and file.digest}
+    return bool(deliveries) and all(source.digest in elsewhere for source in case.current("source"))
+
+
+def apply_retention(store: Store) -> None:
+    """Diaries, histories and corrections stay: they are small, and no archive has them."""
+    cutoff = time.time() - store.settings.jobs.keep_days * DAY_S
+    recent = select(Job.case_id).where(Job.changed_at > cutoff)
+    with store.read() as db:
+        old = list(db.scalars(select(Case.id).where(Case.purged_at.is_(None), Case.id.not_in(recent))))
+    for case_id in old:
+        with store.write() as db:
+            case = db.get_one(Case, case_id)
+            if case.purged_at or any(job.changed_at > cutoff for job in case.jobs) or not is_archived(case):
+                continue
+            doomed = [store.folder.root / job.folder for job in case.jobs if job.folder]
+            doomed += [(store.folder.root / file.path).parent for file in case.files if file.role == "source"]
+            for file in case.files:
+                file.removed = file.removed or file.role in ("source", "output")
+            case.purged_at = time.time()
+            audit(db, SERVICE, "retention", case.jobs[-1].id, "the recording and its outputs were removed")
+        for path in doomed:
+            remove(path)
+
+
+def clear_leftovers(store: Store) -> None:
+    """What killed processes left half done."""
+    cutoff = time.time() - max(DAY_S / 4, 2 * store.settings.jobs.time_limit_s)
+    for path in store.folder.scratch.iterdir():
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < cutoff:
+                remove(path)
+    with store.write() as db:
+        db.execute(delete(Heartbeat).where(Heartbeat.at < time.time() - 3600))

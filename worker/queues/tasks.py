@@ -1,0 +1,92 @@
+"""The two Celery tasks, and the state of the process that runs them."""
+
+import logging
+import os
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from celery import shared_task, signals
+
+from manometry.errors import Refusal
+from worker.chores import repeat
+from worker.logs import become_service
+from worker.queues.analyse import analyse_job
+from worker.queues.app import TASK_NAMES
+from worker.queues.deliver import deliver
+from worker.settings import load_settings
+from worker.store.database import Store
+from worker.store.leases import BEAT_S, beat
+
+log = logging.getLogger(__name__)
+
+# The pool's child is spawned, so it learns these from the environment.
+CONFIG_VARIABLE, NAME_VARIABLE = "DEGLUT_CONFIG", "DEGLUT_WORKER_NAME"
+_given: dict[str, Store] = {}
+
+
+@cache
+def process_store() -> Store:
+    config = os.environ.get(CONFIG_VARIABLE)
+    return _given.get("store") or Store(load_settings(Path(config) if config else None))
+
+
+def prepare_tasks(store: Store, config: Path | None, worker: str) -> None:
+    _given["store"] = store
+    os.environ[CONFIG_VARIABLE], os.environ[NAME_VARIABLE] = str(config.absolute()) if config else "", worker
+
+
+class _Model:
+    """A worker whose model does not load takes no jobs: that is no reason to send any patient a notice."""
+
+    device = ""
+    loaded = threading.Event()
+
+    @classmethod
+    def load_and_beat(cls) -> None:
+        store, name = process_store(), os.environ[NAME_VARIABLE]
+        try:
+            if not cls.device:
+                from worker.pipeline import warm_up
+
+                cls.device = warm_up(store.settings.analysis)
+                cls.loaded.set()
+                log.info("the model is loaded", extra={"device": cls.device})
+        except Exception as error:
+            reason = str(error) if isinstance(error, Refusal | OSError | ImportError) else type(error).__name__
+            beat(store, "analysis", name, f"the model does not load: {reason}", ok=False)
+            raise
+        beat(store, "analysis", name, cls.device, slots=1)
+
+
+@signals.setup_logging.connect  # type: ignore[untyped-decorator]
+def _keep_our_logging(**_: Any) -> None:
+    """With a receiver here, Celery leaves the loggers alone."""
+
+
+@signals.worker_process_init.connect  # type: ignore[untyped-decorator]
+def _start_analysis_process(**_: Any) -> None:
+    become_service("analysis")
+    repeat(_Model.load_and_beat, BEAT_S, threading.Event(), "heartbeat")
+
+
+@shared_task(name=TASK_NAMES["analysis"])  # type: ignore[untyped-decorator]
+def analyse_task(job_id: int) -> None:
+    if not _Model.loaded.wait(30):  # Meanwhile the job is announced again, and another worker may take it.
+        return
+    try:
+        sound = analyse_job(process_store(), job_id, os.environ[NAME_VARIABLE])
+    except Exception:  # Celery would log the exception's text and publish it as an event.
+        log.exception("the task failed", extra={"job": job_id})
+        return
+    if not sound and _Model.device != "CPU":
+        os._exit(1)  # A CUDA error spoils the context for good, and the pool starts a fresh process.
+
+
+@shared_task(name=TASK_NAMES["delivery"])  # type: ignore[untyped-decorator]
+def deliver_task(delivery_id: int) -> None:
+    try:
+        deliver(process_store(), delivery_id, os.environ[NAME_VARIABLE])
+    except Exception:
+        log.exception("the task failed", extra={"delivery": delivery_id})

@@ -1,0 +1,90 @@
+"""Opening the store. All writers take one lock: traffic is tiny, and so no two changes can interleave."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session
+
+from manometry.errors import Refusal
+from worker.preflight import require_service_settings
+from worker.settings import Settings
+from worker.store.folder import DataFolder
+from worker.store.schema import REVISION
+
+LOCK_KEY = int.from_bytes(b"deglut")
+LOCK_TIMEOUT_S = 30
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        require_service_settings(settings)
+        assert settings.data_dir
+        self.settings = settings
+        self.folder = DataFolder(settings.data_dir, settings.jobs.min_free_mb)
+        self.engine = _engine(self._url())
+        try:
+            self._upgrade()
+        except DBAPIError as error:
+            reason = str(error.orig).strip().splitlines()[0]
+            raise Refusal(f"the job database cannot be opened: {reason}") from error
+
+    def _url(self) -> URL:
+        if self.settings.database_url:
+            try:
+                return make_url(self.settings.database_url.get_secret_value())
+            except (ArgumentError, ValueError):
+                raise Refusal("database_url is malformed; write postgresql://USER:PASSWORD@HOST:PORT/NAME") from None
+        path = self.folder.database / "jobs.sqlite"
+        if not path.exists():
+            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        return URL.create("sqlite", database=str(path))
+
+    def _upgrade(self) -> None:
+        with self.write() as db:
+            versioned = inspect(db.connection()).has_table("alembic_version")
+            revision = db.scalar(text("SELECT version_num FROM alembic_version")) if versioned else None
+            if revision != REVISION:
+                from worker.store.migrations import upgrade
+
+                upgrade(db.connection(), revision)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with Session(self.engine, autoflush=False) as db:
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """A transaction that is on disk once the block ends."""
+        with Session(self.engine, expire_on_commit=False) as db, db.begin():
+            if self.engine.dialect.name == "sqlite":
+                db.execute(text("BEGIN IMMEDIATE"))
+            else:
+                # A frozen host must not hold the lock for the rest.
+                db.execute(
+                    text(
+                        f"SET LOCAL lock_timeout = '{LOCK_TIMEOUT_S}s'; "
+                        f"SET LOCAL idle_in_transaction_session_timeout = '{LOCK_TIMEOUT_S}s'; "
+                        f"SET LOCAL synchronous_commit = on; SELECT pg_advisory_xact_lock({LOCK_KEY})"
+                    )
+                )
+            yield db
+
+
+def _engine(url: URL) -> Engine:
+    if url.get_backend_name() != "sqlite":
+        options = {"connect_timeout": 10, "tcp_user_timeout": 30_000, "keepalives_idle": 15, "prepare_threshold": None}
+        return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=options)
+    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": LOCK_TIMEOUT_S, "isolation_level": None})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        # The rollback journal, not WAL: it syncs every commit and also works where shared memory does not.
+        connection.execute("PRAGMA synchronous = EXTRA")
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    return engine

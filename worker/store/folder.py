@@ -1,0 +1,90 @@
+"""The private data folder. Every name in it is ours: none comes from a patient, a UID or a user's file."""
+
+import hashlib
+import os
+import secrets
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from manometry.errors import Refusal
+
+PARTS = ("incoming", "scratch", "inputs", "outputs", "database", "queue")
+
+
+@dataclass(frozen=True)
+class Copy:
+    path: Path
+    digest: str
+    size_bytes: int
+
+
+class DataFolder:
+    def __init__(self, root: Path, min_free_mb: float) -> None:
+        self.root, self.min_free_bytes = root, min_free_mb * 1e6
+        self.incoming, self.scratch, self.inputs, self.outputs, self.database = (root / part for part in PARTS[:5])
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        ours = {entry.name for entry in root.iterdir()} <= {*PARTS, "lost+found"}
+        if os.geteuid() == 0 and (owner := (self.inputs if self.inputs.exists() else root).stat().st_uid):
+            raise Refusal(
+                f"{root} belongs to user {owner}, who could not read what root writes there; "
+                f"run deglut as that user, for instance with sudo -u '#{owner}'"
+            )
+        # A folder that also holds other people's things keeps its mode; our parts of it are private either way.
+        if ours and root.stat().st_uid == os.geteuid():
+            root.chmod(0o700)
+        for part in PARTS:
+            (root / part).mkdir(mode=0o700, exist_ok=True)
+
+    @property
+    def free_bytes(self) -> int:
+        return shutil.disk_usage(self.root).free
+
+    def has_room(self, for_bytes: int = 0) -> bool:
+        return self.free_bytes - for_bytes >= self.min_free_bytes
+
+    def scratch_path(self) -> Path:
+        return self.scratch / secrets.token_hex(16)
+
+    def keep_input(self, path: Path, name: str) -> str:
+        """Move a synced file in for good, and return its stored path. The name is what messages will call it."""
+        folder = self.inputs / secrets.token_hex(16)
+        folder.mkdir(mode=0o700)
+        kept = path.rename(folder / name)
+        sync(folder)
+        sync(self.inputs)
+        return self.stored_path(kept)
+
+    def copy_in(self, source: BinaryIO) -> Copy:
+        """A synced copy in the scratch folder, which the caller keeps or removes."""
+        path, digest = self.scratch_path(), hashlib.sha256()
+        try:
+            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+                while block := source.read(1 << 20):
+                    digest.update(block)
+                    file.write(block)
+                file.flush()
+                os.fsync(file.fileno())
+                return Copy(path, digest.hexdigest(), file.tell())
+        except BaseException:
+            path.unlink(missing_ok=True)
+            raise
+
+    def stored_path(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)

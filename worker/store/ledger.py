@@ -1,0 +1,115 @@
+"""Moves between states, each written to the audit trail in the same transaction."""
+
+import hashlib
+import json
+import logging
+import time
+
+from sqlalchemy.orm import Session
+
+from manometry.errors import Refusal
+from manometry.identity import Identity
+from worker.store.schema import AuditEntry, Case, Counter, Delivery, Job
+from worker.store.states import BEFORE_OUTPUTS, NEXT, UNDER_WAY, Move, State
+
+log = logging.getLogger(__name__)
+
+SERVICE = "deglut"
+
+
+def audit(db: Session, actor: str, action: str, job_id: int | None = None, detail: str = "") -> None:
+    db.add(AuditEntry(actor=storable(actor), action=action, job_id=job_id, detail=storable(detail)))
+
+
+def count(db: Session, name: str) -> None:
+    counter = db.get(Counter, name) or Counter(name=name, value=0)
+    counter.value += 1
+    db.add(counter)
+
+
+def storable(text: str) -> str:
+    """PostgreSQL takes no NUL, and no database takes the surrogates that stand for a file name's stray bytes."""
+    return text.replace("\0", "").encode(errors="replace").decode()[:2000]
+
+
+def key_of(*parts: str) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def identity_key(identity: Identity) -> str:
+    name = identity.patient_name.rstrip("^ ")
+    return key_of(
+        identity.patient_id, identity.issuer, name, identity.birth_date, identity.accession, identity.study_uid
+    )
+
+
+def move(
+    db: Session, work: Job | Delivery, how: Move, cause: str = "", *, actor: str = SERVICE, detail: str = ""
+) -> None:
+    """Every move ends the lease, so a worker that was overtaken can no longer finish."""
+    job_id = work.id if isinstance(work, Job) else work.job_id
+    after = NEXT.get((State(work.state), how))
+    if after is None:
+        raise Refusal(f"job {job_id} is {work.state}, and `{how}` does not apply to that")
+    now = time.time()
+    work.state, work.cause, work.changed_at = after, storable(cause), now
+    work.lease, work.announced_at, work.due_at = "", 0, now
+    if how in (Move.SETTLE, Move.LOOK_UP, Move.MATCH, Move.ASSIGN, Move.RETRY, Move.ADD_PART):
+        work.attempts, work.waiting_since = 0, now
+    fields = {"job": job_id, "move": how.value, "state": after.value}
+    if isinstance(work, Delivery):
+        log.info("delivery moved", extra=fields | {"destination": work.destination})
+        # Days of retries would bury the trail, and the row itself holds their count and last cause.
+        if after in (State.STORED, State.FAILED, State.CANCELLED) or how == Move.RETRY:
+            audit(db, actor, f"delivery {after}", job_id, f"{work.destination}: {cause}".removesuffix(": "))
+        _follow_deliveries(db, work.job, actor)
+    else:
+        log.info("job moved", extra=fields)
+        work.stage = ""
+        audit(db, actor, f"{how}: {after}", job_id, detail or cause)
+
+
+def _follow_deliveries(db: Session, job: Job, actor: str) -> None:
+    deliveries = job.live_deliveries
+    under_way = any(delivery.state in UNDER_WAY for delivery in deliveries)
+    if job.state == State.UNDELIVERED and under_way:
+        move(db, job, Move.RETRY, actor=actor)
+    elif job.state == State.DELIVERING and not under_way:
+        failures = [
+            f"{delivery.destination}: {delivery.cause}" for delivery in deliveries if delivery.state == State.FAILED
+        ]
+        move(db, job, Move.GIVE_UP if failures else Move.COMPLETE, "; ".join(failures))
+
+
+def open_job(db: Session, case: Case, state: State, actor: str, why: str, cause: str = "") -> Job:
+    job = Job(version=len(case.jobs) + 1, state=state, cause=storable(cause), case=case)
+    db.add(job)
+    db.flush()
+    audit(db, actor, f"open: {state}", job.id, f"{why}; {cause}" if cause else why)
+    log.info("job opened", extra={"job": job.id, "state": state.value, "version": job.version})
+    return job
+
+
+def next_version(db: Session, case: Case, actor: str, why: str) -> Job:
+    """The job that will use the case's files as they now are: the last one, unless that has made its outputs."""
+    last = case.jobs[-1]
+    if last.state in BEFORE_OUTPUTS:
+        if last.state == State.ANALYSING:
+            last.attempts = 0
+            move(db, last, Move.RELEASE, actor=actor, detail=why)
+        else:
+            audit(db, actor, "input added", last.id, why)
+        return last
+    if last.state == State.PARKED:
+        move(db, last, Move.DISMISS, "a later version took its place")
+    if not any(job.folder or job.state != State.DISMISSED for job in case.jobs):
+        # Never let through: nobody has said whose it is.
+        return open_job(db, case, State.HELD, actor, why, "an earlier version was dismissed before it had a report")
+    return open_job(db, case, State.QUEUED, actor, why)
+
+
+def find_job(db: Session, job_id: int) -> Job:
+    job = db.get(Job, job_id) if 0 < job_id < 2**31 else None
+    if job is None:
+        raise Refusal(f"there is no job {job_id}; `deglut jobs list` shows them")
+    return job

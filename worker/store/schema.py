@@ -1,0 +1,182 @@
+"""The tables. A change here needs a revision in migrations/versions. Times are POSIX seconds."""
+
+import time
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from manometry.identity import Identity
+from worker.store.states import State
+
+REVISION = "0001"
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+
+
+class Base(DeclarativeBase):
+    type_annotation_map: ClassVar[dict[Any, Any]] = {str: Text, float: Double, dict[str, Any]: JSON, list[str]: JSON}
+
+
+class Case(Base):
+    """One recording, with everything that came with it and every version of its report."""
+
+    __tablename__ = "cases"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    """`waveform` or `export`."""
+    key: Mapped[str] = mapped_column(index=True)
+    """Equal for input that may belong to the same recording."""
+    origin: Mapped[str]
+    """The sender's AE title, or the watched folder's name."""
+    label: Mapped[str] = mapped_column(default="")
+    """The export's file name, which may name a patient."""
+    patient_id: Mapped[str] = mapped_column(default="", index=True)
+    issuer: Mapped[str] = mapped_column(default="")
+    identity_fields: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    assigned: Mapped[bool] = mapped_column(default=False)
+    """A person chose the identity, and it overrules the files' own."""
+    options: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    purged_at: Mapped[float | None]
+    files: Mapped[list["File"]] = relationship(back_populates="case", order_by="File.id")
+    jobs: Mapped[list["Job"]] = relationship(back_populates="case", order_by="Job.id")
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(**self.identity_fields or {})
+
+    def identify(self, identity: Identity) -> None:
+        self.identity_fields = identity.model_dump(exclude_defaults=True)
+        self.patient_id, self.issuer = identity.patient_id, identity.issuer
+
+    def current(self, role: str) -> list["File"]:
+        return [file for file in self.files if file.role == role and not file.replaced]
+
+
+class File(Base):
+    """The row outlives the file, so that a recording is still known when it comes again."""
+
+    __tablename__ = "files"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), index=True)
+    role: Mapped[str]
+    """`source`, `output`, `sidecar`, `diary`, `history` or `corrections`."""
+    path: Mapped[str]
+    """Below the data folder."""
+    size_bytes: Mapped[int] = mapped_column(BigInteger)
+    digest: Mapped[str] = mapped_column(default="", index=True)
+    identity_key: Mapped[str] = mapped_column(default="")
+    sop_class: Mapped[str] = mapped_column(default="")
+    sop_uid: Mapped[str] = mapped_column(default="", index=True)
+    series_uid: Mapped[str] = mapped_column(default="")
+    start_s: Mapped[float | None]
+    end_s: Mapped[float | None]
+    replaced: Mapped[bool] = mapped_column(default=False)
+    removed: Mapped[bool] = mapped_column(default=False)
+    case: Mapped[Case] = relationship(back_populates="files")
+
+
+class Work:
+    """What a queue needs to know of a job or a delivery."""
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    state: Mapped[str] = mapped_column(index=True)
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    changed_at: Mapped[float] = mapped_column(default=time.time)
+    waiting_since: Mapped[float] = mapped_column(default=time.time)
+    """When it entered its queue. Further attempts do not move this."""
+    due_at: Mapped[float] = mapped_column(default=time.time)
+    announced_at: Mapped[float] = mapped_column(default=0)
+    """When its id last went to the broker."""
+    attempts: Mapped[int] = mapped_column(default=0)
+    worker: Mapped[str] = mapped_column(default="")
+    lease: Mapped[str] = mapped_column(default="")
+    lease_until: Mapped[float] = mapped_column(default=0)
+    cause: Mapped[str] = mapped_column(default="")
+    """It may quote a file, so it is patient data: never log it."""
+
+
+class Job(Work, Base):
+    __tablename__ = "jobs"
+    __table_args__ = NEVER_REUSE_IDS
+
+    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), index=True)
+    version: Mapped[int]
+    stage: Mapped[str] = mapped_column(default="")
+    fingerprint: Mapped[str] = mapped_column(default="")
+    """Of its report. A notice has none."""
+    folder: Mapped[str] = mapped_column(default="")
+    """Its outputs, below the data folder."""
+    case: Mapped[Case] = relationship(back_populates="jobs")
+    deliveries: Mapped[list["Delivery"]] = relationship(back_populates="job", order_by="Delivery.id")
+
+    @property
+    def live_deliveries(self) -> list["Delivery"]:
+        return [delivery for delivery in self.deliveries if delivery.state != State.CANCELLED]
+
+
+class Delivery(Work, Base):
+    __tablename__ = "deliveries"
+    __table_args__ = NEVER_REUSE_IDS
+
+    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id"), index=True)
+    destination: Mapped[str]
+    paths: Mapped[list[str]]
+    """In sending order."""
+    stored: Mapped[list[str]] = mapped_column(default=list)
+    """The paths that the destination has acknowledged."""
+    transaction_uid: Mapped[str] = mapped_column(default="", index=True)
+    job: Mapped[Job] = relationship(back_populates="deliveries")
+
+
+class Sighting(Base):
+    """What was last taken under one name in a watched folder. The folder itself is never changed."""
+
+    __tablename__ = "sightings"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    signatures: Mapped[dict[str, Any]]
+    """Size and time of the export and each companion, by role."""
+    case_id: Mapped[int | None] = mapped_column(ForeignKey("cases.id"))
+
+
+class Heartbeat(Base):
+    """The last word from a process, or about a destination or folder. No patient data."""
+
+    __tablename__ = "heartbeats"
+
+    role: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    at: Mapped[float]
+    ok: Mapped[bool]
+    detail: Mapped[str]
+    slots: Mapped[int]
+
+
+class Pause(Base):
+    __tablename__ = "pauses"
+
+    queue: Mapped[str] = mapped_column(primary_key=True)
+
+
+class Counter(Base):
+    __tablename__ = "counters"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[int] = mapped_column(BigInteger)
+
+
+class AuditEntry(Base):
+    """Triggers refuse to change or delete a row."""
+
+    __tablename__ = "audit"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[float] = mapped_column(default=time.time)
+    actor: Mapped[str]
+    action: Mapped[str]
+    job_id: Mapped[int | None] = mapped_column(index=True)
+    detail: Mapped[str] = mapped_column(default="")

@@ -1,0 +1,79 @@
+"""Every state of a job or a delivery, and the one table of moves between them."""
+
+from enum import StrEnum, auto
+
+
+class State(StrEnum):
+    SETTLING = auto()
+    MATCHING = auto()
+    HELD = auto()
+    QUEUED = auto()
+    ANALYSING = auto()
+    DELIVERING = auto()
+    DELIVERED = auto()
+    UNDELIVERED = auto()
+    REFUSED = auto()
+    PARKED = auto()
+    DISMISSED = auto()
+
+    PENDING = auto()
+    SENDING = auto()
+    COMMITTING = auto()
+    STORED = auto()
+    FAILED = auto()
+    CANCELLED = auto()
+
+
+class Move(StrEnum):
+    ADD_PART = auto()
+    SETTLE = auto()
+    LOOK_UP = auto()
+    MATCH = auto()
+    HOLD = auto()
+    ASSIGN = auto()
+    CLAIM = auto()
+    RELEASE = auto()
+    REPORT = auto()
+    REFUSE = auto()
+    PARK = auto()
+    COMPLETE = auto()
+    GIVE_UP = auto()
+    RETRY = auto()
+    DISMISS = auto()
+    AWAIT_COMMITMENT = auto()
+
+
+S, M = State, Move
+MOVES: tuple[tuple[tuple[State, ...], Move, State], ...] = (
+    # A job is one version of one recording's report.
+    ((S.SETTLING, S.QUEUED, S.ANALYSING), M.ADD_PART, S.SETTLING),
+    ((S.SETTLING,), M.SETTLE, S.QUEUED),
+    ((S.HELD,), M.LOOK_UP, S.MATCHING),
+    ((S.MATCHING,), M.MATCH, S.QUEUED),
+    ((S.MATCHING, S.SETTLING, S.QUEUED), M.HOLD, S.HELD),
+    ((S.MATCHING, S.HELD), M.ASSIGN, S.QUEUED),
+    ((S.QUEUED,), M.CLAIM, S.ANALYSING),
+    ((S.ANALYSING,), M.RELEASE, S.QUEUED),
+    ((S.ANALYSING,), M.REPORT, S.DELIVERING),
+    ((S.ANALYSING,), M.REFUSE, S.REFUSED),
+    ((S.ANALYSING,), M.PARK, S.PARKED),
+    ((S.DELIVERING,), M.COMPLETE, S.DELIVERED),
+    ((S.DELIVERING,), M.GIVE_UP, S.UNDELIVERED),
+    ((S.UNDELIVERED,), M.RETRY, S.DELIVERING),
+    ((S.REFUSED, S.PARKED), M.RETRY, S.QUEUED),
+    ((S.SETTLING, S.MATCHING, S.HELD, S.QUEUED), M.DISMISS, S.DISMISSED),
+    ((S.DELIVERING, S.UNDELIVERED, S.REFUSED, S.PARKED), M.DISMISS, S.DISMISSED),
+    # A delivery takes one job's files to one destination.
+    ((S.PENDING,), M.CLAIM, S.SENDING),
+    ((S.SENDING, S.COMMITTING), M.RELEASE, S.PENDING),
+    ((S.SENDING,), M.AWAIT_COMMITMENT, S.COMMITTING),
+    ((S.PENDING, S.SENDING, S.COMMITTING), M.COMPLETE, S.STORED),
+    ((S.SENDING, S.COMMITTING), M.GIVE_UP, S.FAILED),
+    ((S.FAILED,), M.RETRY, S.PENDING),
+    ((S.PENDING, S.SENDING, S.COMMITTING, S.FAILED), M.DISMISS, S.CANCELLED),
+)
+NEXT = {(state, move): after for states, move, after in MOVES for state in states}
+
+BEFORE_OUTPUTS = (S.SETTLING, S.MATCHING, S.HELD, S.QUEUED, S.ANALYSING)
+UNDER_WAY = (S.PENDING, S.SENDING, S.COMMITTING)
+JOB_STATES = (*BEFORE_OUTPUTS, S.DELIVERING, S.DELIVERED, S.UNDELIVERED, S.REFUSED, S.PARKED, S.DISMISSED)
