@@ -20,6 +20,8 @@ class Symptom(Model):
     at_s: float
     exact: bool
     """True for a button press or a typed time; False for one noted by hand, which may be minutes off."""
+    resolution_s: float = 0
+    """60 for a time typed to the minute: the symptom began within this long after at_s."""
 
 
 class Diary(Model):

@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -25,6 +25,8 @@ MAX_VALUES = 1_000_000_000
 """Samples times sensors: 50 h of 36 sensors at 150 Hz."""
 
 CHUNK_SAMPLES = 1 << 14
+_SAMPLE_DIGESTS: WeakKeyDictionary[Samples, str] = WeakKeyDictionary()
+"""Kept by source, so that a copy with other metadata does not read the day again."""
 
 
 class Marker(Model):
@@ -103,13 +105,17 @@ class Recording:
         """The same catheter with the channels read from the other end."""
         return replace(self, samples=SelectedSensors(self.samples, range(self.sensor_count)[::-1]))
 
-    @cached_property
+    @property
     def digest(self) -> str:
         """SHA-256 of the rate and the pressures, whatever file they came in."""
-        digest = hashlib.sha256(f"{self.rate_hz:.6f} {self.samples.shape}".encode())
-        for chunk in self.chunks():
-            digest.update(np.ascontiguousarray(chunk).data)
-        return digest.hexdigest()
+        if self.samples not in _SAMPLE_DIGESTS:
+            digest = hashlib.sha256()
+            for chunk in self.chunks():
+                digest.update(np.ascontiguousarray(chunk).data)
+            _SAMPLE_DIGESTS[self.samples] = digest.hexdigest()
+        return hashlib.sha256(
+            f"{self.rate_hz:.6f} {self.samples.shape} {_SAMPLE_DIGESTS[self.samples]}".encode()
+        ).hexdigest()
 
 
 def check_limits(rate_hz: float, sample_count: int, sensor_count: int) -> None:

@@ -1,0 +1,1 @@
+"""What is wrong with the signal, and what can be put right."""

@@ -1,0 +1,49 @@
+"""Sensor drift: a step as the catheter warms, then a steady creep. Only the trend is taken out, never tone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from manometry.coarse import median, quantiles
+from manometry.model import Pressure
+from manometry.quality.sensors import BLOCK_S
+
+_EPOCH_MINUTES = 10
+_FEWEST_EPOCHS = 9
+_EVIDENT_MMHG = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Drift:
+    """Each sensor reads too high by `start_mmhg + mmhg_per_s * t`."""
+
+    start_mmhg: Pressure
+    mmhg_per_s: Pressure
+    zeroed: bool
+    """Readings in air after removal fixed the offsets."""
+
+    def largest_mmhg(self, duration_s: float) -> float:
+        return float(np.abs(self.start_mmhg + self.mmhg_per_s * duration_s).max())
+
+
+def find_drift(lowest_mmhg: Pressure, zero_mmhg: Pressure | None, duration_s: float) -> Drift:
+    """`lowest_mmhg` is each sensor's minimum by minute, NaN where it cannot be trusted."""
+    mmhg_per_s = _creep(lowest_mmhg, duration_s)
+    if zero_mmhg is None:
+        return Drift(np.zeros_like(mmhg_per_s), mmhg_per_s, zeroed=False)
+    return Drift(zero_mmhg - mmhg_per_s * np.float32(duration_s), mmhg_per_s, zeroed=True)
+
+
+def _creep(lowest_mmhg: Pressure, duration_s: float) -> Pressure:
+    """The median slope of the floor. In a sphincter the floor is its relaxed pressure, so tone does not enter."""
+    count, sensors = len(lowest_mmhg) // _EPOCH_MINUTES, lowest_mmhg.shape[1]
+    if count < _FEWEST_EPOCHS:
+        return np.zeros(sensors, np.float32)
+    floor = quantiles(lowest_mmhg[: count * _EPOCH_MINUTES].reshape(count, -1, sensors), (0.2,), axis=1)[0]
+    lags = range(max(count // 12, 2), count // 2 + 1)
+    slopes = np.concatenate([(floor[lag:] - floor[:-lag]) / (lag * _EPOCH_MINUTES * BLOCK_S) for lag in lags])
+    low, slope, high = np.nan_to_num(quantiles(slopes, (0.15, 0.5, 0.85)))
+    total_mmhg = np.abs(slope) * duration_s
+    # Sleep and posture also move the floor of a few sensors, but not steadily and not along the whole catheter.
+    alone = (low * high > 0) & (np.minimum(abs(low), abs(high)) * duration_s > 2 * _EVIDENT_MMHG)
+    return np.where(alone | (median(total_mmhg) > _EVIDENT_MMHG), slope, 0).astype(np.float32)
