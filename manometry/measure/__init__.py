@@ -1,0 +1,1 @@
+"""Chicago v4.0 measurements, on the unsmoothed signal."""

@@ -1,0 +1,192 @@
+"""The contraction that belongs to one swallow: its vigour, its front and its breaks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from manometry.findings import Box, Pressurization
+from manometry.measure.excerpt import Excerpt
+from manometry.measure.layout import lengths_cm
+from manometry.measure.limits import CONTRACTION_MMHG, FRONT_MMHG, PRESSURIZATION_MMHG
+from manometry.measure.pressurization import Bolus, Column, even_column, intrabolus, trapped_below_ring
+from manometry.model import Floats, Indices, Mask, Pressure
+from manometry.runs import runs
+
+_LATEST_START_S = 10
+_LONGEST_PAUSE_S = 2
+"""A peak that follows within this belongs to the same, repetitive contraction."""
+_BRIEFEST_S = 0.3
+_DEGLUTITIVE_DELAY_S = 1
+"""Smooth muscle that is contracting this soon after a swallow was set off by the one before."""
+
+
+@dataclass(frozen=True, eq=False)
+class Contraction:
+    excerpt: Excerpt
+    rows: slice
+    squeeze_mmhg: Pressure
+    """By (row, body sensor). Zero below 20 mmHg, and where the pressure is not this contraction's own."""
+    peaks_mmhg: Pressure
+    """By body sensor, also below 20 mmHg."""
+    column: Column
+    bolus: Bolus | None
+    trapped: bool
+    unfinished: bool
+    """The signal ends while it is still under way."""
+
+    @property
+    def dci(self) -> float:
+        layout = self.excerpt.layout
+        return distal_contractile_integral(
+            self.squeeze_mmhg, layout.body_cm, layout.transition_cm, layout.bottom_cm, self.excerpt.rate_hz
+        )
+
+    @property
+    def box(self) -> Box:
+        layout = self.excerpt.layout
+        active = np.flatnonzero(self.squeeze_mmhg[:, layout.body_cm >= layout.transition_cm].any(axis=1))
+        first, last = (active[0], active[-1] + 1) if len(active) else (0, len(self.squeeze_mmhg))
+        start_s, end_s = (round(self.excerpt.time_s(self.rows.start + row), 2) for row in (first, last))
+        return Box(
+            start_s=start_s, end_s=end_s, top_cm=round(layout.transition_cm, 1), bottom_cm=round(layout.bottom_cm, 1)
+        )
+
+    @property
+    def contour_mmhg(self) -> float:
+        return max(FRONT_MMHG, self.bolus.peak_mmhg * 1.1 + 6) if self.bolus else FRONT_MMHG
+
+    def front(self, contour_mmhg: float) -> tuple[Floats, Floats]:
+        """Depths in the distal segment that reach the contour, and when they first do."""
+        layout = self.excerpt.layout
+        above = self.squeeze_mmhg >= contour_mmhg
+        held = max(round(0.1 * self.excerpt.rate_hz), 1)
+        above = above[:-held] & above[held:]
+        reached = above.any(axis=0) & (layout.body_cm >= layout.transition_cm)
+        return layout.body_cm[reached], self.excerpt.start_s + (
+            self.rows.start + above.argmax(axis=0)[reached]
+        ) / self.excerpt.rate_hz
+
+    @property
+    def pressurization(self) -> Pressurization:
+        if self.column.longest_s(self.excerpt.rate_hz) >= 0.5:
+            return "panesophageal"
+        raised = self.bolus is not None and self.bolus.peak_mmhg >= PRESSURIZATION_MMHG
+        return "compartmentalized" if raised or self.trapped else "none"
+
+
+def distal_contractile_integral(
+    mmhg: Pressure, depths_cm: Floats, top_cm: float, bottom_cm: float, rate_hz: float
+) -> float:
+    """Pressure above 20 mmHg, summed over time and length: mmHg·s·cm."""
+    excess = np.einsum("ts->s", np.fmax(mmhg - np.float32(CONTRACTION_MMHG), 0))
+    return float(excess @ lengths_cm(depths_cm, top_cm, bottom_cm) / rate_hz)
+
+
+def body_pressure(excerpt: Excerpt, rows: slice) -> Pressure:
+    """The body's sensors without their own offsets, vascular bands, coughs and strains."""
+    layout = excerpt.layout
+    mmhg = excerpt.mmhg[rows, layout.body] - (layout.resting_mmhg[layout.body] - np.float32(layout.esophageal_mmhg))
+    if len(pushed := np.flatnonzero(excerpt.push_mmhg[rows])):
+        # The chest and the belly do not rise quite alike, so the body's own floor gives the size.
+        floor = np.sort(mmhg[pushed], axis=1)[:, mmhg.shape[1] // 4] - layout.esophageal_mmhg
+        mmhg[pushed] -= np.clip(floor, 0, 1.4 * excerpt.push_mmhg[rows][pushed])[:, None]
+    return mmhg
+
+
+def find_contraction(
+    excerpt: Excerpt, onset_s: float, next_s: float, les: Indices | None, latest_start_s: float = _LATEST_START_S
+) -> Contraction:
+    """What begins between this onset and the next. `les` is the sensor that the LES lies on in each row."""
+    layout, rate_hz = excerpt.layout, excerpt.rate_hz
+    end_s = excerpt.recorded_until_s(onset_s)
+    rows = excerpt.rows(onset_s, end_s)
+    mmhg = body_pressure(excerpt, rows)
+    distal = layout.body_cm >= layout.transition_cm
+    own = round(min(next_s - onset_s + _DEGLUTITIVE_DELAY_S, end_s - onset_s) * rate_hz)
+    first, early = round(_DEGLUTITIVE_DELAY_S * rate_hz), min(own, round((latest_start_s + 2) * rate_hz))
+
+    column = even_column(mmhg, layout)
+    bolus = intrabolus(mmhg[first:early], layout, rate_hz)
+    if (even := column.level_mmhg > 0).any():
+        mmhg[even] *= mmhg[even] > 1.25 * column.level_mmhg[even, None] + 6
+    if les is not None and (lift_cm := layout.depths_cm[les[0]] - layout.depths_cm[les[rows]]).any():
+        mmhg *= (layout.body_cm <= layout.bottom_cm - lift_cm[:, None] - 0.5) | (lift_cm[:, None] == 0)
+    peaks_mmhg = mmhg[:early].max(axis=0, initial=0)
+
+    above = mmhg >= CONTRACTION_MMHG
+    if bolus and bolus.peak_mmhg > CONTRACTION_MMHG - 2:
+        above[:, distal] &= ~_ahead_of_front(mmhg[:, distal], bolus, early)
+    began = np.maximum.accumulate(np.where(above, 0, np.arange(1, len(above) + 1, dtype=np.int32)[:, None]), axis=0)
+    above &= (began >= np.where(distal, first, 0)) & (began < own)
+
+    latest = round(latest_start_s * rate_hz)
+    stop, deadline = min(latest, own, len(above)), latest
+    for start, end in runs(above[:, distal].any(axis=1), round(_BRIEFEST_S * rate_hz)):
+        if start <= deadline:
+            stop, deadline = max(stop, end), max(deadline, end + round(_LONGEST_PAUSE_S * rate_hz))
+    squeeze = mmhg[:stop] * above[:stop]
+    trapped = trapped_below_ring(squeeze, layout, rate_hz)
+    squeeze[:, trapped] = 0
+    peaks_mmhg = np.maximum(squeeze.max(axis=0), np.minimum(peaks_mmhg, CONTRACTION_MMHG - 1))
+    return Contraction(
+        excerpt,
+        slice(rows.start, rows.start + stop),
+        squeeze,
+        peaks_mmhg,
+        Column(column.level_mmhg[:early]),
+        bolus,
+        bool(trapped.any()),
+        unfinished=stop == len(above) and bool(above[-1, distal].any()),
+    )
+
+
+def _ahead_of_front(mmhg: Pressure, bolus: Bolus, early: int) -> Mask:
+    """The plateau lasts, at each sensor, until the wall's own pressure rises through it."""
+    through = mmhg > 1.1 * bolus.peak_mmhg + 6
+    arrival = np.where(through.any(axis=0), through.argmax(axis=0), early)
+    return np.asarray(np.arange(len(mmhg))[:, None] < arrival)
+
+
+def deceleration_point(depths_cm: Floats, times_s: Floats, border_cm: float) -> tuple[float, float, bool] | None:
+    """(depth, time, whether the front has a knee there), within 3 cm above the LES. None if it never gets there."""
+    near = depths_cm >= border_cm - 10
+    depths_cm, times_s = depths_cm[near], times_s[near]
+    if not len(depths_cm) or depths_cm[-1] < border_cm - 3:
+        return None
+    if len(depths_cm) >= 5:
+        knees_cm = np.arange(border_cm - 3, max(depths_cm[-1] - 0.4, border_cm - 2.9), 0.25)
+        beyond = depths_cm - knees_cm[:, None]
+        design = np.stack([np.ones_like(beyond), np.minimum(beyond, 0), np.maximum(beyond, 0)], axis=1)
+        normal = design @ design.transpose(0, 2, 1) + 1e-9 * np.eye(3)
+        fits = np.linalg.solve(normal, (design @ (times_s - times_s[0]))[..., None])
+        best = int((((design * fits).sum(axis=1) - (times_s - times_s[0])) ** 2).sum(axis=1).argmin())
+        at_knee_s, fast_s_cm, slow_s_cm = fits[best, :, 0]
+        if slow_s_cm > 1.4 * max(fast_s_cm, 0) + 0.1:
+            return float(knees_cm[best]), float(times_s[0] + at_knee_s), True
+    depth_cm = min(border_cm - 2, float(depths_cm[-1]))
+    return depth_cm, float(np.interp(depth_cm, depths_cm, times_s)), False
+
+
+def largest_break(depths_cm: Floats, peaks_mmhg: Pressure, top_cm: float, bottom_cm: float) -> tuple[float, float]:
+    """(length, top) of the longest single gap in the 20 mmHg contour, in cm."""
+
+    def edge_cm(inside: int, outside: int) -> float:
+        share = (CONTRACTION_MMHG - peaks_mmhg[inside]) / (peaks_mmhg[outside] - peaks_mmhg[inside])
+        return float(depths_cm[inside] + share * (depths_cm[outside] - depths_cm[inside]))
+
+    gaps_cm = [
+        (
+            edge_cm(start, start - 1) if start else top_cm,
+            edge_cm(stop - 1, stop) if stop < len(depths_cm) else bottom_cm,
+        )
+        for start, stop in runs(peaks_mmhg < CONTRACTION_MMHG)
+    ]
+    return max(((lower - upper, upper) for upper, lower in gaps_cm), default=(0.0, top_cm))
+
+
+def is_simultaneous(depths_cm: Floats, times_s: Floats) -> bool:
+    """The front covers at least 5 cm, faster than peristalsis ever runs (9 cm/s)."""
+    if len(depths_cm) < 3 or np.ptp(depths_cm) < 5:
+        return False
+    half = len(depths_cm) // 2
+    return bool(np.median((times_s[-half:] - times_s[:half]) / (depths_cm[-half:] - depths_cm[:half])) < 1 / 9)

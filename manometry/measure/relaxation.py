@@ -1,0 +1,107 @@
+"""The eSleeve and the integrated relaxation pressure."""
+
+import numpy as np
+
+from manometry.coarse import median
+from manometry.findings import Box
+from manometry.measure.excerpt import Excerpt
+from manometry.measure.layout import Layout
+from manometry.measure.limits import IRP_LOWEST_S
+from manometry.model import Indices, Pressure
+
+_STEP_S = 0.2
+_FURTHEST_LIFT_CM = 7
+_CLOSED_MMHG = 11
+"""A band lower than this above the stomach is a relaxed LES, which cannot be followed."""
+
+
+def integrated_relaxation_pressure(sleeve_mmhg: Pressure, rate_hz: float) -> float:
+    """The mean of the lowest four seconds, which need not be contiguous."""
+    return float(np.sort(sleeve_mmhg)[: round(IRP_LOWEST_S * rate_hz)].mean())
+
+
+def sleeve_span_cm(layout: Layout) -> tuple[float, float]:
+    """The whole junction, less the LES's upper skirt, where the bolus and the arriving wave press."""
+    marks = layout.landmarks
+    assert marks.les_upper_cm is not None and marks.les_cm is not None and marks.egj_lower_cm is not None
+    nearest_cm = float(layout.depths_cm[np.abs(layout.depths_cm - marks.les_cm).argmin()])
+    top_cm = max(marks.les_upper_cm, (marks.les_upper_cm + marks.les_cm) / 2 - 0.5)
+    return min(top_cm, nearest_cm), max(marks.egj_lower_cm + 0.5, nearest_cm)
+
+
+def gastric_reference(excerpt: Excerpt, onset_s: float) -> float:
+    """End-expiratory gastric pressure just before the swallow, or at rest when those seconds are not quiet."""
+    resting = float(median(excerpt.layout.resting_mmhg[excerpt.layout.stomach]))
+    before = np.sort(excerpt.gastric_mmhg[excerpt.rows(onset_s - 5, onset_s)])
+    if len(before) < 3 * excerpt.rate_hz or not abs(before[-1] - resting) < 15:
+        return resting
+    return float(before[len(before) // 4])
+
+
+def follow_les(excerpt: Excerpt, onset_s: float, gastric_mmhg: float) -> Indices:
+    """The sensor that the LES lies on in each row. Shortening can lift a closed LES clear of the sleeve."""
+    layout = excerpt.layout
+    assert layout.landmarks.les_cm is not None
+    home = int(np.abs(layout.depths_cm - layout.landmarks.les_cm).argmin())
+    highest = layout.between(layout.landmarks.les_cm - _FURTHEST_LIFT_CM, layout.landmarks.les_cm).start
+    sensors = np.full(len(excerpt.mmhg), home)
+    first, step = excerpt.row(onset_s), max(round(_STEP_S * excerpt.rate_hz), 1)
+    steps = excerpt.mmhg[first::step, highest : home + 2] - (gastric_mmhg + excerpt.push_mmhg[first::step, None])
+    resting = float(layout.resting_mmhg[home]) - gastric_mmhg
+
+    here = home - highest
+    for index, mmhg in enumerate(steps.tolist()):
+        if here and mmhg[here] < 0.7 * resting and mmhg[here - 1] > max(mmhg[here] + 2, _CLOSED_MMHG):
+            here -= 1
+        elif here < home - highest and mmhg[here + 1] > max(0.7 * min(mmhg[here], resting), _CLOSED_MMHG):
+            here += 1
+        if not max(mmhg[here : here + 2]) >= _CLOSED_MMHG:
+            break
+        sensors[first + index * step :][:step] = highest + here
+    return sensors
+
+
+def sleeve(
+    excerpt: Excerpt, rows: slice, span_cm: tuple[float, float], gastric_mmhg: float, les: Indices | None
+) -> Pressure:
+    """The highest pressure across the span, above the stomach's. With `les`, the span reaches up to a lifted LES."""
+    highest = excerpt.mmhg[rows, excerpt.layout.between(*span_cm)].max(axis=1)
+    if les is not None:
+        highest = np.maximum(highest, excerpt.mmhg[np.arange(rows.start, rows.stop), les[rows]])
+    return np.asarray(highest - excerpt.push_mmhg[rows] - np.float32(gastric_mmhg))
+
+
+def why_no_irp(excerpt: Excerpt, start_s: float, end_s: float) -> str | None:
+    layout = excerpt.layout
+    if layout.landmarks.les_cm is None or not layout.has_stomach:
+        return layout.landmarks.unmeasured.get("gastric_cm") or layout.landmarks.unmeasured["les_cm"]
+    if excerpt.recorded_until_s(start_s) < end_s - 0.1:
+        return "the signal ends or breaks off within the window"
+    if excerpt.faulty[layout.between(*sleeve_span_cm(layout))].any():
+        return "a sensor in the EGJ is faulty"
+    return "the gastric sensors are faulty" if excerpt.faulty[layout.stomach].all() else None
+
+
+def measure_irp(excerpt: Excerpt, start_s: float, end_s: float, gastric_mmhg: float, les: Indices) -> tuple[float, Box]:
+    rows, (top_cm, bottom_cm) = excerpt.rows(start_s, end_s), sleeve_span_cm(excerpt.layout)
+    pressure = sleeve(excerpt, rows, (top_cm, bottom_cm), gastric_mmhg, les)
+    top_cm = min(top_cm, float(excerpt.layout.depths_cm[les[rows].min()]))
+    box = Box(start_s=round(start_s, 2), end_s=round(end_s, 2), top_cm=round(top_cm, 1), bottom_cm=round(bottom_cm, 1))
+    return round(integrated_relaxation_pressure(pressure, excerpt.rate_hz), 1), box
+
+
+def hernia_irps(excerpt: Excerpt, rows: slice, gastric_mmhg: float, les: Indices) -> tuple[float | None, float | None]:
+    """The LES and the crural diaphragm each on its own, when they lie more than 2 cm apart."""
+    marks = excerpt.layout.landmarks
+    if marks.les_cm is None or marks.crural_cm is None or (marks.separation_cm or 0) <= 2:
+        return None, None
+    (top_cm, bottom_cm), middle_cm = sleeve_span_cm(excerpt.layout), (marks.les_cm + marks.crural_cm) / 2
+
+    def irp(span_cm: tuple[float, float], lifted: Indices | None) -> float | None:
+        if not len(excerpt.layout.depths_cm[excerpt.layout.between(*span_cm)]):
+            return None
+        return round(
+            integrated_relaxation_pressure(sleeve(excerpt, rows, span_cm, gastric_mmhg, lifted), excerpt.rate_hz), 1
+        )
+
+    return irp((top_cm, middle_cm), les), irp((middle_cm, bottom_cm), None)

@@ -1,0 +1,99 @@
+"""Resting pressures of the two sphincters, over three quiet breaths."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from manometry.coarse import COARSE_HZ, median, quantiles
+from manometry.context import Period, ProtocolStep
+from manometry.findings import Box, Resting
+from manometry.measure.excerpt import Excerpt, Excerpts
+from manometry.measure.layout import lengths_cm
+from manometry.measure.relaxation import sleeve, sleeve_span_cm, why_no_irp
+from manometry.measure.swallow import NO_PROFILE
+from manometry.model import Floats, Pressure
+from manometry.runs import runs
+
+_USUAL_BREATH_S = 4
+_QUIET_S = 15
+_MOST_CANDIDATES = 21
+_FIELDS = ("ues_mmhg", "egj_mmhg", "egj_ci")
+
+
+def egj_contractile_integral(above_gastric_mmhg: Pressure, sensor_lengths_cm: Floats) -> float:
+    """Pressure above the stomach's, summed over the junction and averaged over time: mmHg·cm."""
+    return float(above_gastric_mmhg.clip(0).mean(axis=0) @ sensor_lengths_cm)
+
+
+def measure_resting(excerpts: Excerpts, protocol: Sequence[ProtocolStep], periods: Sequence[Period]) -> Resting:
+    """From the protocol's first baseline, or else from the middle-ranking of a spread of quiet, waking stretches."""
+    quiet = excerpts.anatomy.quiet.copy()
+    for period in periods:
+        if period.kind in ("sleep", "meal"):
+            quiet[max(round(period.start_s * COARSE_HZ), 0) : max(round(period.end_s * COARSE_HZ), 0)] = False
+    length = _QUIET_S * COARSE_HZ
+    spans = [(first, stop) for start, stop in runs(quiet, length) for first in range(start, stop - length + 1, length)]
+    if baseline := next((step for step in protocol if step.kind == "rest"), None):
+        end_s = baseline.end_s or baseline.at_s + 30
+        marked = [(first, stop) for first, stop in spans if baseline.at_s - 2 <= first / COARSE_HZ <= end_s - 10]
+        spans = marked or spans
+    if not spans:
+        return Resting(unmeasured=dict.fromkeys(_FIELDS, f"no {_QUIET_S} s are free of swallows and their waves"))
+
+    found = []
+    for first, stop in spans[:: -(-len(spans) // _MOST_CANDIDATES)]:
+        length_s = min(
+            3 * _breath_s(excerpts.anatomy.breath[first : min(stop, first + 2 * length)]), (stop - first) / COARSE_HZ
+        )
+        excerpt = excerpts.around(first / COARSE_HZ, 0, length_s)
+        if excerpt.recorded.all():
+            found.append((bool(excerpt.push_mmhg.max() > 5), _resting(excerpt, excerpts.recording.profile is not None)))
+    calm = [resting for pushed, resting in found if not pushed] or [resting for _, resting in found]
+    calm = [resting for resting in calm if resting.egj_mmhg is not None] or calm
+    if not calm:
+        return Resting(unmeasured=dict.fromkeys(_FIELDS, "the quiet stretches have gaps"))
+    return sorted(calm, key=lambda resting: resting.egj_mmhg or resting.ues_mmhg or 0)[len(calm) // 2]
+
+
+def _breath_s(breath: Pressure) -> float:
+    """The strongest period between 2.5 and 7 s."""
+    if not np.ptp(breath) >= 1.5:
+        return _USUAL_BREATH_S
+    periods_s = np.arange(2.5, 7, 0.05)
+    phases = np.exp(-2j * np.pi * np.arange(len(breath)) / COARSE_HZ / periods_s[:, None])
+    return float(periods_s[np.abs(phases @ (breath - breath.mean())).argmax()])
+
+
+def _resting(excerpt: Excerpt, has_profile: bool) -> Resting:
+    layout, end_s = excerpt.layout, excerpt.time_s(len(excerpt.mmhg))
+    marks = layout.landmarks
+    values: dict[str, float] = {}
+    unmeasured: dict[str, str] = {}
+    top_cm, bottom_cm = float(layout.depths_cm[0]), float(layout.depths_cm[-1])
+
+    if marks.ues_upper_cm is None or marks.ues_lower_cm is None:
+        unmeasured["ues_mmhg"] = marks.unmeasured["ues_cm"]
+    else:
+        sensors = layout.between(marks.ues_upper_cm, marks.ues_lower_cm)
+        if excerpt.faulty[sensors].any() or sensors.start == sensors.stop:
+            unmeasured["ues_mmhg"] = "no sound sensor lies in the UES"
+        else:
+            values["ues_mmhg"] = float(excerpt.mmhg[:, sensors].max(axis=1).mean())
+
+    if reason := why_no_irp(excerpt, excerpt.start_s, end_s):
+        unmeasured |= dict.fromkeys(_FIELDS[1:], reason)
+    else:
+        top_cm, bottom_cm = layout.bottom_cm, sleeve_span_cm(layout)[1]
+        gastric_mmhg = float(quantiles(excerpt.gastric_mmhg, (0.25,))[0])
+        pressure = sleeve(excerpt, slice(None), sleeve_span_cm(layout), gastric_mmhg, None)
+        values["egj_mmhg"] = float(median(np.sort(pressure)[: len(pressure) // 2]))
+        sensors = layout.between(top_cm, bottom_cm)
+        if has_profile:
+            above = excerpt.mmhg[:, sensors] - excerpt.gastric_mmhg[:, None]
+            values["egj_ci"] = egj_contractile_integral(above, lengths_cm(layout.depths_cm[sensors], top_cm, bottom_cm))
+        else:
+            unmeasured["egj_ci"] = NO_PROFILE
+    box = Box(
+        start_s=round(excerpt.start_s, 2), end_s=round(end_s, 2), top_cm=round(top_cm, 1), bottom_cm=round(bottom_cm, 1)
+    )
+    return Resting(box=box, unmeasured=unmeasured, **{name: round(value, 1) for name, value in values.items()})
