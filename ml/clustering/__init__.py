@@ -1,0 +1,1 @@
+"""Swallows that look alike, in groups."""

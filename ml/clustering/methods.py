@@ -1,0 +1,22 @@
+"""The selectable ways of clustering."""
+
+from collections.abc import Sequence
+
+from manometry.measure.shape import Shape
+from manometry.model import Floats
+from manometry.recording import Recording
+from manometry.settings import ClusterMethod
+from ml.clustering.body import cluster_by_body, describe
+from ml.clustering.groups import Group
+from ml.clustering.paper import Variant, cluster_as_paper
+
+_VARIANTS: dict[ClusterMethod, Variant] = {"paper": "agglomerative", "paper-kmeans": "kmeans", "paper-dtw": "dtw"}
+
+
+def cluster(method: ClusterMethod, recording: Recording, onsets_s: Floats, shapes: Sequence[Shape]) -> list[Group]:
+    """Main groups first, and the largest first among each kind."""
+    if not len(onsets_s):
+        return []
+    if method == "body":
+        return cluster_by_body(describe(shapes))
+    return cluster_as_paper(recording, onsets_s, _VARIANTS[method])
