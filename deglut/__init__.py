@@ -1,1 +1,18 @@
-"""Reports for long-term esophageal manometry."""
+"""Reports for long-term esophageal manometry. `report`, `Analysis` and `Refusal` are the whole Python API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from deglut.api import report
+    from manometry.analysis import Analysis
+    from manometry.errors import Refusal
+
+__all__ = ["Analysis", "Refusal", "report"]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that the command line starts quickly.
+    if name not in __all__:
+        raise AttributeError(f"module 'deglut' has no attribute {name!r}")
+    return getattr(import_module("deglut.api"), name)

@@ -2,12 +2,14 @@
 
 from bisect import bisect_right
 from datetime import datetime
-from typing import Literal
+from pathlib import Path
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from manometry.catheters import CatheterKind
 from manometry.context import Diary, History, Position, ProtocolStep
+from manometry.errors import Refusal
 from manometry.findings import Context, Event, EventKind, Landmarks, Provocation, Quality, Resting, Swallow, SwallowType
 from manometry.identity import Identity, SourcePart
 from manometry.model import Model
@@ -198,6 +200,15 @@ class Analysis(Model):
     """One for each shown cluster member, wet swallow, notable event, rejected candidate and resting box."""
     long_windows: tuple[Window, ...] = ()
     """One for each provocation's onset and each symptom episode."""
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = ": ".join(filter(None, (".".join(map(str, fault["loc"])), fault["msg"])))
+            raise Refusal(f"{path.name} is not an analysis file that this version reads ({cause})") from error
 
     def window_at(self, anchor_s: float, *, long: bool = False) -> Window:
         return next(window for window in (self.long_windows if long else self.windows) if window.anchor_s == anchor_s)

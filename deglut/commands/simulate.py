@@ -1,0 +1,63 @@
+"""deglut simulate"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from manometry.errors import Refusal
+
+_LONGEST_H = 48
+
+
+def simulate(
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="A waveform (.dcm), ManoView text (.txt) or Laborie CSV (.csv).")
+    ],
+    hours: Annotated[
+        float | None, typer.Option(help="A free-living recording this long, instead of a protocol study.")
+    ] = None,
+    pattern: Annotated[str, typer.Option(help="The Chicago pattern, named as in analysis.json.")] = "normal",
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Each seed is another patient.")] = 0,
+    rate: Annotated[float, typer.Option(metavar="HZ", min=10, max=200)] = 50,
+    probe: Annotated[str, typer.Option(help="solid-state, perfused (CE4-0062) or uneven.")] = "solid-state",
+    view: Annotated[
+        str, typer.Option(help="usual, much_pharynx, no_pharynx, no_ues, no_stomach or pharyngeal.")
+    ] = "usual",
+    fault: Annotated[
+        list[str] | None,
+        typer.Option(help="drift, migration, dead, noisy, saturated, gaps, removal or coil. May be repeated."),
+    ] = None,
+    rare: Annotated[
+        int, typer.Option(min=0, help="With --hours: this many swallows are premature or hypercontractile.")
+    ] = 0,
+    protocol: Annotated[bool, typer.Option("--protocol", help="With --hours: begin with a protocol study.")] = False,
+) -> None:
+    """Simulate a recording, with its true swallows beside it in NAME.labels.csv."""
+    from pydantic import TypeAdapter, ValidationError
+
+    from manometry.simulation import Conditions, simulate_day, simulate_study
+    from worker.simulated_files import check_format, write_simulation
+
+    system = "laborie" if out.suffix.lower() == ".csv" else "medtronic"
+    given = {"pattern": pattern, "rate_hz": rate, "probe": probe, "system": system, "view": view, "faults": fault or ()}
+    try:
+        conditions = TypeAdapter(Conditions).validate_python(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Refusal(f"--{str(first['loc'][0]).removesuffix('s')}: {first['msg'].replace('Input', 'it')}") from None
+    check_format(out)
+    if hours is None:
+        if rare:
+            raise Refusal("--rare needs --hours")
+        simulation = simulate_study(seed, conditions)
+    elif 10 / 3600 <= hours <= _LONGEST_H:
+        simulation = simulate_day(seed, hours, conditions, rare=rare, protocol=protocol)
+    else:
+        raise Refusal(f"--hours must be between 0.003 (10 s) and {_LONGEST_H}")
+    labels = write_simulation(simulation, out, seed)
+    print(f"Wrote {out} and {labels}: {len(simulation.swallows)} simulated swallows.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(simulate)

@@ -1,0 +1,224 @@
+"""A Recording in, an Analysis out."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from manometry import shown
+from manometry.analysis import Analysis, Cluster, Diagnosis, Provenance, Rejected, Source
+from manometry.chicago.diagnose import diagnose
+from manometry.context import Corrections, Diary, History
+from manometry.corrected import corrections_in_words
+from manometry.measure.study import Measurements, measure_study
+from manometry.notable import choose_notable, predefined_events_s
+from manometry.notes import diary_from_markers, protocol_from_markers
+from manometry.quality.verdict import protocol_doubts, protocol_vetoes
+from manometry.recording import Recording, check_analysable
+from manometry.settings import AnalysisSettings, IrpLimit
+from manometry.summary import describe_cluster, review_items, summarise
+from manometry.symptoms import associate
+from manometry.tally import context_rows, tally
+from ml.clustering.body import describe, strangeness
+from ml.clustering.groups import Group
+from ml.clustering.methods import cluster
+from ml.detection.detector import Detector
+from ml.detection.load import load_detector
+from worker.prepare import Prepared, Progress, prepare
+
+_MOST_REJECTED_SHOWN = 6
+_DEFAULTS = AnalysisSettings()
+
+
+def detector_for(settings: AnalysisSettings) -> Detector:
+    """Loaded once per process, and again when the file changes."""
+    changed_ns = settings.model.stat().st_mtime_ns if settings.model and settings.model.is_file() else 0
+    return _load_detector(settings.model, changed_ns)
+
+
+@lru_cache(maxsize=1)
+def _load_detector(path: Path | None, changed_ns: int) -> Detector:
+    return load_detector(path)
+
+
+def analyse(
+    recording: Recording,
+    settings: AnalysisSettings = _DEFAULTS,
+    *,
+    diary: Diary | None = None,
+    history: History | None = None,
+    corrections: Corrections | None = None,
+    replaces: str | None = None,
+    salt: str = "",
+    progress: Progress = lambda stage: None,
+) -> Analysis:
+    """Without a diary, the recording's own markers are read as one.
+
+    `replaces` is an earlier report's fingerprint; a corrected report otherwise replaces the uncorrected one.
+    `salt` is anything else that changes the outputs, and so must change their UIDs.
+    """
+    check_analysable(recording)
+    detector = detector_for(settings)
+    corrections = corrections or Corrections()
+    diary = diary or diary_from_markers(recording.markers, recording.duration_s, settings.words)
+    steps = corrections.protocol or protocol_from_markers(recording.markers, settings.words)
+    limit = settings.irp_limit(recording.system, recording.profile.kind if recording.profile else None)
+
+    postures_s = [period.start_s for period in diary.periods if period.kind in ("supine", "upright")]
+    prepared = prepare(recording, detector, corrections, postures_s, progress)
+    repaired, quality, anatomy = prepared.excerpts.recording, prepared.quality, prepared.excerpts.anatomy
+
+    progress("measuring")
+    measured = measure_study(
+        prepared.excerpts,
+        prepared.coarse,
+        ~prepared.repair.excluded_rows,
+        prepared.swallows.onsets_s,
+        prepared.swallows.confidence,
+        steps,
+        diary.periods,
+        limit,
+    )
+    events = measured.events
+
+    progress("clustering")
+    groups = cluster(settings.clustering, repaired, np.array([s.onset_s for s in measured.swallows]), measured.shapes)
+    clusters = tuple(_cluster(number, group, measured) for number, group in enumerate(groups, 1))
+    numbers = {index: number for number, group in enumerate(groups, 1) for index in group.members.tolist()}
+    swallows = tuple(
+        swallow.model_copy(update={"cluster": numbers[index]}) for index, swallow in enumerate(measured.swallows)
+    )
+    symptoms, episodes = associate(diary, predefined_events_s(swallows, events), recording.duration_s, quality.excluded)
+    distances = strangeness(describe(measured.shapes)).tolist() if swallows else []
+    notable, omitted = choose_notable(swallows, distances, events, episodes)
+
+    progress("cutting windows")
+    doubtful = prepared.rejected
+    rejected = tuple(
+        Rejected(onset_s=round(doubtful.onsets_s[index], 2), confidence=round(doubtful.confidence[index], 3))
+        for index in np.sort(np.argsort(-doubtful.confidence)[:_MOST_REJECTED_SHOWN])
+    )
+    anchors_s = [
+        *(at_s for found in clusters for at_s in (*found.typical_s, *found.outlying_s)),
+        *(swallow.onset_s for swallow in swallows if swallow.step == "wet"),
+        *(item.onset_s for item in (*notable, *rejected)),
+    ]
+    source = _source(recording)
+    inputs = [recording.digest, recording.order_known, source, recording.identity, diary, history, salt]
+    return Analysis(
+        identity=recording.identity,
+        source=source,
+        provenance=_provenance(recording, detector, settings, inputs, corrections, replaces),
+        history=history,
+        diagnosis=_diagnosis(prepared, measured, limit, history),
+        summary=summarise(swallows, events, symptoms, quality),
+        review=tuple(review_items(quality, swallows, measured.unanswered, len(doubtful.onsets_s))),
+        quality=quality,
+        typical_landmarks=anatomy.typical.landmarks,
+        landmarks=tuple(epoch.landmarks for epoch in anatomy.epochs),
+        resting=measured.resting,
+        protocol=steps,
+        provocations=tuple(measured.provocations),
+        swallows=swallows,
+        events=tuple(events),
+        clusters=clusters,
+        contexts=context_rows(swallows, events, measured.durations_s),
+        notable=notable,
+        notable_omitted=omitted,
+        rejected=rejected,
+        rejected_count=len(doubtful.onsets_s),
+        diary=diary,
+        symptoms=symptoms,
+        episodes=episodes,
+        overview=shown.overview(prepared.coarse),
+        windows=shown.event_windows(repaired, anchors_s, swallows, events, measured.resting),
+        long_windows=shown.long_windows(repaired, measured.provocations, episodes),
+    )
+
+
+def _cluster(number: int, group: Group, measured: Measurements) -> Cluster:
+    members = [measured.swallows[index] for index in group.members]
+    counts, each = tally(members), 3 if group.main else 2
+    return Cluster(
+        id=number,
+        main=group.main,
+        description=describe_cluster(counts, [measured.shapes[index] for index in group.members]),
+        typical_s=tuple(swallow.onset_s for swallow in members[:each]),
+        outlying_s=tuple(swallow.onset_s for swallow in members[each:][::-1][:each]),
+        **dict(counts),
+    )
+
+
+def _diagnosis(
+    prepared: Prepared, measured: Measurements, limit: IrpLimit | None, history: History | None
+) -> Diagnosis:
+    wet = [swallow for swallow in measured.swallows if swallow.step == "wet"]
+    layouts = [prepared.excerpts.layout_at(swallow.onset_s) for swallow in wet]
+    vetoes, doubts = (
+        list(protocol_vetoes(prepared.quality, layouts)),
+        list(protocol_doubts(prepared.repair, layouts, wet)),
+    )
+    if measured.unanswered > 0.3 * (len(wet) + measured.unanswered):
+        doubts.append("No swallow was found at many of the protocol's markers.")
+    return diagnose(wet, limit, history, measured.provocations, vetoes=vetoes, doubts=doubts)
+
+
+def _source(recording: Recording) -> Source:
+    return Source(
+        format_name=recording.format_name,
+        duration_s=recording.duration_s,
+        rate_hz=recording.rate_hz,
+        start=recording.start,
+        system=recording.system,
+        catheter_name=recording.profile and recording.profile.name,
+        catheter_kind=recording.profile and recording.profile.kind,
+        depths_cm=tuple(recording.depths_cm.round(3).tolist()),
+        markers=recording.markers,
+        parts=recording.parts,
+        assumptions=(*recording.notes, *_assumptions(recording)),
+    )
+
+
+def _assumptions(recording: Recording) -> Iterator[str]:
+    if recording.profile is None:
+        yield (
+            f"No catheter profile was given for these {recording.sensor_count} sensors, "
+            "so lengths, integrals and swallow classes are withheld."
+        )
+    elif recording.catheter is None:
+        yield "The 36 sensors are taken as solid-state and 1 cm apart."
+
+
+def _provenance(
+    recording: Recording,
+    detector: Detector,
+    settings: AnalysisSettings,
+    inputs: Sequence[object],
+    corrections: Corrections,
+    replaces: str | None,
+) -> Provenance:
+    card, release = detector.card, version("deglut")
+    inputs = [*inputs, release, card.sha256, settings.model_dump(mode="json", exclude={"model"})]
+
+    def fingerprint(*more: object) -> str:
+        text = json.dumps([*inputs, *more], default=lambda model: model.model_dump(mode="json"), sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    if replaces is None and corrections != Corrections():
+        replaces = fingerprint(Corrections(), None)
+    return Provenance(
+        version=release,
+        fingerprint=fingerprint(corrections, replaces),
+        recording_digest=recording.digest,
+        model_name=card.architecture,
+        model_sha256=card.sha256,
+        model_trained_on=card.trained_on,
+        model_scored_on=card.scored_on,
+        clustering=settings.clustering,
+        corrections=corrections_in_words(corrections),
+        replaces=replaces,
+    )

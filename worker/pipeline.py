@@ -1,0 +1,100 @@
+"""The main job: files in, a report out."""
+
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dicom_bridge.identity import with_study
+from dicom_bridge.waveform import write_waveform
+from manometry.analysis import Analysis
+from manometry.errors import Refusal
+from manometry.notes import read_corrections, read_diary, read_history
+from manometry.recording import Recording, check_analysable
+from manometry.settings import AnalysisSettings
+from reporting.outputs import write_outputs
+from reporting.settings import ReportSettings
+from worker.loading import load_recording
+from worker.request import Outputs, Request
+
+if TYPE_CHECKING:
+    from worker.prepare import Progress
+
+
+def warm_up(settings: AnalysisSettings) -> str:
+    """Load the model, and name the device that it runs on."""
+    from ml.device import best_device, device_name
+    from worker.analyse import detector_for
+
+    detector_for(settings)
+    return device_name(best_device())
+
+
+def run(
+    request: Request,
+    settings: AnalysisSettings,
+    report: ReportSettings,
+    out: Path,
+    progress: "Progress" = lambda stage: None,
+) -> Outputs:
+    return run_for_analysis(request, settings, report, out, progress)[1]
+
+
+def run_for_analysis(
+    request: Request,
+    settings: AnalysisSettings,
+    report: ReportSettings,
+    out: Path,
+    progress: "Progress",
+    earlier: Analysis | None = None,
+) -> tuple[Analysis, Outputs]:
+    """`earlier` is the report that this one replaces.
+
+    Input that can be refused without the model is refused before torch is imported.
+    """
+    progress("reading")
+    history = read_history(request.history) if request.history else None
+    recording = load_recording(request, settings)
+    check_analysable(recording)
+    diary = read_diary(request.diary, recording, settings.words) if request.diary else None
+    corrections = read_corrections(request.corrections, recording) if request.corrections else None
+    out.mkdir(parents=True, exist_ok=True)
+
+    # The new waveform stays aside until the analysis has succeeded, so a refusal leaves an earlier report whole.
+    with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as aside, ThreadPoolExecutor(1) as pool:
+        converted = Path(aside) / "waveform.dcm"
+        referable = pool.submit(_referable, recording, converted)
+        progress("loading the model")
+        from worker.analyse import analyse
+
+        recording = referable.result()
+        if earlier and (earlier.provenance.recording_digest, earlier.identity) != (
+            recording.digest,
+            recording.identity,
+        ):
+            raise Refusal("the report to be replaced is of another recording, patient or study")
+        analysis = analyse(
+            recording,
+            settings,
+            diary=diary,
+            history=history,
+            corrections=corrections,
+            replaces=earlier.provenance.fingerprint if earlier else request.replaces,
+            salt=report.model_dump_json(),
+            progress=progress,
+        )
+        progress("writing the report")
+        dicom = write_outputs(analysis, report, out)
+        if converted.exists():
+            dicom = (converted.replace(out / "dicom" / converted.name), *dicom)
+    return analysis, Outputs(analysis.provenance.fingerprint, out / "report.pdf", dicom)
+
+
+def _referable(recording: Recording, path: Path) -> Recording:
+    """The SR points into a waveform, so an identified text export becomes one."""
+    digest = recording.digest
+    if not recording.identity.identified:
+        return recording
+    recording = replace(recording, identity=with_study(recording.identity, digest, recording.start))
+    return recording if recording.parts else replace(recording, parts=(write_waveform(recording, path),))
