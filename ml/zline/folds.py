@@ -35,6 +35,7 @@ def crease_strength(scene: Prepared) -> Plane:
     """The bank's answer to dark lines that run towards the lumen. Rings of the esophageal wall run around it."""
     # Red shows shadows and hardly shows blood, so vessels and tongues of mucosa stay out.
     dark = ndimage.black_tophat(scene.log_rgb[..., 0], WIDEST_CREASE_PX).astype(np.float32)
+    dark[grow(scene.lumen, 2)] = 0  # the rim of the lumen is no crease
     height, width = dark.shape
     shape = [fft.next_fast_len(side + KERNEL_PX, real=True) for side in dark.shape]
     spectra = fft.rfft2(gabor_bank().astype(np.float32), shape) * fft.rfft2(dark, shape)
@@ -43,7 +44,7 @@ def crease_strength(scene: Prepared) -> Plane:
     rows, columns = np.indices(dark.shape)
     outwards = np.arctan2(rows - scene.centre[0], columns - scene.centre[1])
     radial = np.abs(np.sin(ANGLES[answers.argmax(axis=0)] - outwards)) > np.sqrt(0.5)
-    return np.asarray(answers.max(axis=0) * (radial & ~grow(scene.lumen, 3)), dtype=float)
+    return np.asarray(answers.max(axis=0) * radial, dtype=float)
 
 
 def find_creases(strength: Plane, region: Mask) -> Mask:

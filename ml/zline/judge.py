@@ -12,7 +12,7 @@ LEAST_SQUAMOUS = 0.2  # shares of the view
 LEAST_COLUMNAR = 0.02
 SHORTEST_LINE_PX = SIDE_PX / 4
 NEAR_PX = SIDE_PX / 10
-FAINTEST_STEP = 0.1  # in log(R/G), so about 10%
+FAINTEST_STEP = 0.09  # in log(R/G), so about 9%
 MOST_YELLOW = 0.4  # the step in log(G/B), as a share of that in log(R/G)
 
 
@@ -26,7 +26,8 @@ def judge(scene: Prepared, edges: Plane, inside: Mask) -> Line:
     """Raises NoJunction unless the outline parts a redder mucosa at the lumen from a paler one around it."""
     deepest = scene.lumen.copy()
     deepest[round(scene.centre[0]), round(scene.centre[1])] = True
-    if (deepest & ~shrink(scene.field, 2)).any():
+    around = grow(deepest, NEAR_PX) & scene.field & ~deepest
+    if (deepest & ~shrink(scene.field, 2)).any() and (around & inside).sum() < around.sum() / 2:
         raise NoJunction("the view does not look along the esophagus: its darkest part runs out of the picture")
 
     columnar, squamous = scene.tissue & inside, scene.tissue & ~inside
@@ -39,7 +40,7 @@ def judge(scene: Prepared, edges: Plane, inside: Mask) -> Line:
         or clear.sum() < SHORTEST_LINE_PX
     ):
         raise NoJunction("the view shows one kind of mucosa, not two")
-    if not (grow(deepest, NEAR_PX) & inside).any():
+    if not (around & inside).any():
         raise NoJunction("the redder mucosa is a patch that does not reach the lumen")
 
     inner, outer = sides(scene.colours, clear, inside.astype(float))

@@ -77,8 +77,8 @@ def even_light(plane: Plane, known: Mask, noise: float) -> Plane:
 
 
 def find_glare(view: View) -> Mask:
-    brightest = view.rgb.max(axis=2)
-    saturation = 1 - view.rgb.min(axis=2) / np.maximum(brightest, 1)
+    rgb = view.rgb / view.gains  # balancing the tissue's colour would tint what is white
+    saturation = 1 - rgb.min(axis=2) / np.maximum(rgb.max(axis=2), 1)
     pale = saturation < GLARE_SATURATION * np.median(saturation[view.field])
     # Squamous mucosa can be as pale, so glare must also be brighter than what is around it. A pinpoint keeps some
     # colour once the frame is scaled down, and is known by its brightness alone.
@@ -94,7 +94,10 @@ def find_lumen(red: Plane, field: Mask) -> tuple[Mask, tuple[float, float]]:
     circle = fit_circle((susan(even_light(red, field, 4), 0.5) > SUSAN_EDGE) & field & (smooth < LUMEN_RED))
     if circle and (circle.disc(field.shape) & field & (smooth < LUMEN_RED)).any():
         rough = circle.disc(field.shape) & field
-    row, column = np.unravel_index(np.where(rough, blur(red, field, 6), np.inf).argmin(), red.shape)
+    # Lens and lamp make the rim of a view about half as bright as its middle, and that is not depth.
+    rows, columns = np.meshgrid(*(np.linspace(-1, 1, side) for side in red.shape), indexing="ij")
+    depth = blur(red, field, 6) * (1 + rows**2 + columns**2)
+    row, column = np.unravel_index(np.where(rough, depth, np.inf).argmin(), red.shape)
     counts = ndimage.uniform_filter1d(np.histogram(smooth[rough], 256, (0, 256))[0].astype(float), 7)
     peak = int(np.argmax((counts == ndimage.maximum_filter1d(counts, 7)) & (counts >= 0.1 * counts.max())))
     limit = min(peak + (TISSUE_RGB[0] - peak) / 4, LUMEN_RED)

@@ -16,7 +16,7 @@ from ml.zline.preprocess import prepare
 from ml.zline.view import Mask, NoJunction, cut_view
 
 AUGMENT_CHANCE = 0.2
-BATCH = 4
+BATCH = 2
 FEWEST_PATIENTS = 4
 
 
@@ -93,7 +93,10 @@ def fit(
 ) -> None:
     """Leaves the network as it was after the epoch with the lowest validation loss."""
     rng, net = np.random.default_rng(seed), segmenter.net
-    optimiser = torch.optim.AdamW(net.parameters(), lr=2e-3)
+    # Few frames make few steps, in which the last layer could not grow enough to be sure of anything.
+    body = [each for name, each in net.named_parameters() if not name.startswith("head.")]
+    optimiser = torch.optim.AdamW(body, lr=2e-3)
+    optimiser.add_param_group({"params": net.head.parameters(), "lr": 4e-2})
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, epochs)
     lowest, best = np.inf, copy.deepcopy(net.state_dict())
     for epoch in range(1, epochs + 1):
