@@ -150,6 +150,11 @@ def draw_contraction(chance: Chance, patient: Patient, onset_s: float, intent: I
         peaks += [(0.38 * length_s * peak, chance.between(0.6, 1)) for peak in range(1, chance.count(2, 3))]
 
     dci = _target_dci(chance, patient, intent, vigour)
+    if intent == "failed":
+        # Aim at the highest resting pressure (lying, breathing out), or a faint wave would grow into a weak one.
+        patient = replace(patient, esophageal_mmhg=patient.esophageal_mmhg + 3.5)
+        floor = np.minimum(floor, max(19 - patient.esophageal_mmhg, 0))
+        wave = replace(wave, mmhg=floor)
     excess = present * relief
     mmhg = floor + excess * _scale_to(dci, wave, excess, peaks, patient) if dci else floor
     # Taller waves cross 30 mmHg sooner after they begin, and the latency is set at that contour.
