@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -108,7 +109,11 @@ def _remove_stale(folder: Path, source_uids: set[str]) -> None:
     """An earlier run's objects may be another patient's, and would be sent on with these. Others' files stay."""
     for path in folder.glob("*.dcm"):
         if _OUR_NAMES.fullmatch(path.name):
-            with path.open("rb") as file:
-                head = file.read(512)  # The file meta information, where both UIDs stand as plain text.
-            if IMPLEMENTATION_UID.encode() in head and not any(uid.encode() in head for uid in source_uids):
-                path.unlink()
+            from pydicom.errors import InvalidDicomError
+            from pydicom.filereader import read_file_meta_info
+
+            with suppress(InvalidDicomError):
+                meta = read_file_meta_info(path)
+                ours = meta.get("ImplementationClassUID") == IMPLEMENTATION_UID
+                if ours and meta.get("MediaStorageSOPInstanceUID") not in source_uids:
+                    path.unlink()

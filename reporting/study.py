@@ -1,5 +1,6 @@
 """An Analysis with the look-ups that its views need. It finds and names things, and measures nothing."""
 
+from collections import Counter
 from datetime import timedelta
 
 from manometry.analysis import Analysis
@@ -7,6 +8,7 @@ from manometry.findings import Event, Swallow
 from reporting import wording
 
 LONG_STUDY_S = 2 * 3600
+_COMMON_FLAG = 6
 
 
 class Study:
@@ -22,6 +24,12 @@ class Study:
         self.wet_swallows = [swallow for swallow in analysis.swallows if swallow.step == "wet"]
         self.long = self.source.duration_s >= LONG_STUDY_S
         self.has_depths = self.source.catheter_name is not None
+        flags = Counter(
+            flag for swallow in analysis.swallows if swallow.onset_s in self.windows for flag in swallow.flags
+        )
+        common = [flag for flag, count in flags.most_common() if count >= _COMMON_FLAG and len(flag) < 130]
+        self.footnotes = dict(zip(common, "abcdefgh", strict=False))
+        """A letter for each flag that would otherwise crowd the captions."""
 
     def time(self, at_s: float, *, seconds: bool = True, weekday: bool = True) -> str:
         """The clock time, with the weekday if the recording crosses midnight; or else the elapsed time, after a +."""

@@ -1,7 +1,7 @@
 """How the report names things and writes numbers. The PDF and the SR share it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from unicodedata import east_asian_width
 
@@ -38,7 +38,6 @@ PRESSURIZATION_NAMES = {
     "egj": "EGJ pressurization",
 }
 FIELD_NAMES = {
-    "type": "type",
     "dci": "DCI",
     "irp": "IRP",
     "dl_s": "DL",
@@ -57,6 +56,13 @@ def number(value: float | None, decimals: int = 0, unit: str = "") -> str:
     if value is None:
         return MISSING
     return f"{value:z,.{decimals}f}" + (f"\N{NO-BREAK SPACE}{unit}" if unit else "")
+
+
+def measured(values: Mapping[str, str]) -> str:
+    """Names with their values, each pair on one line. Those that were not measured are left to `not_measured`."""
+    return joined(
+        f"{name} {text}".replace(" ", "\N{NO-BREAK SPACE}") for name, text in values.items() if text != MISSING
+    )
 
 
 def decimals_beside(value: float | None, limit: float | None) -> int:
@@ -96,7 +102,7 @@ def not_measured(unmeasured: dict[str, str]) -> list[str]:
     for field, reason in unmeasured.items():
         if field in FIELD_NAMES:
             names.setdefault(reason, []).append(FIELD_NAMES[field])
-    return [f"no {', '.join(fields)}: {reason}" for reason, fields in names.items()]
+    return [f"no {' or '.join(', '.join(fields).rsplit(', ', 1))}: {reason}" for reason, fields in names.items()]
 
 
 def person(name: str) -> str:

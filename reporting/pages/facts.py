@@ -25,24 +25,24 @@ def patient(identity: Identity) -> list[Fact]:
     return [(label, text) for label, text in facts if text]
 
 
-def _answer(value: bool | None) -> str:
-    return {True: "yes", False: "no", None: "unknown"}[value]
+def _answer(value: bool | None, thing: str) -> str:
+    return {True: thing, False: f"no {thing}", None: f"{thing} unknown"}[value]
 
 
 def history(given: History | None) -> list[Fact]:
     if given is None:
         return [("History", "None given. No foregut surgery is assumed.")]
-    surgery = given.surgery or {True: "yes", False: "none", None: "unknown, assumed none"}[given.foregut_surgery]
+    surgery = _answer(given.foregut_surgery, "foregut surgery") + ", assumed none" * (given.foregut_surgery is None)
     answers = [
-        f"dysphagia {_answer(given.dysphagia)}",
-        f"chest pain {_answer(given.chest_pain)}",
-        f"opioids {_answer(given.opioids)}",
+        surgery + (f" ({given.surgery})" if given.surgery else ""),
+        _answer(given.opioids, "opioids"),
+        _answer(given.dysphagia, "dysphagia"),
+        _answer(given.chest_pain, "chest pain"),
         "mechanical obstruction" if given.mechanical_obstruction else "",
         "impaired outflow on barium swallow or FLIP" if given.outflow_test_positive else "",
     ]
     return [
         ("Indication", joined([given.indication, given.symptoms], "; ") or "not given"),
-        ("Surgery", surgery),
         ("History", wording.capital(joined(answers))),
     ]
 
@@ -54,10 +54,8 @@ def recording(study: Study) -> list[Fact]:
     else:
         dated = wording.dicom_day(study.analysis.identity.study_date)
         when = joined([dated and f"study of {dated}", "start unknown, so times are elapsed"], ", ")
-    kind = source.catheter_kind if source.catheter_kind != "unknown" else ""
-    catheter = joined(
-        [source.catheter_name, kind if kind not in (source.catheter_name or "").split("-36") else ""], " "
-    )
+    name, kind = source.catheter_name or "", (source.catheter_kind or "").replace("unknown", "of unknown kind")
+    catheter = joined([name, kind if kind not in name else ""], " ")
     device = [
         source.system.title() if source.system else "System unknown",
         catheter or "no catheter profile",
@@ -84,8 +82,8 @@ def quality(study: Study) -> str:
             for kind, sensors in faults.items()
         ),
         "" if faults else "no faulty sensor",
-        counted(len(found.migrations), "catheter movement") if found.migrations else "no catheter movement",
-        "drift not measured" if found.drift_mmhg is None else f"drift up to {number(found.drift_mmhg, 0, 'mmHg')}",
+        counted(len(found.migrations), "catheter movement") if found.migrations else "no catheter movement seen",
+        "no drift correction" if found.drift_mmhg is None else f"drift up to {number(found.drift_mmhg, 0, 'mmHg')}",
     ]
     return joined(parts)
 
@@ -109,7 +107,7 @@ def landmarks(study: Study) -> str:
 
 
 def resting(study: Study) -> str:
-    return joined([*resting_values(study), *wording.not_measured(study.analysis.resting.unmeasured)])
+    return joined([resting_values(study), *wording.not_measured(study.analysis.resting.unmeasured)]) or "not measured"
 
 
 def provocations(study: Study) -> list[Fact]:
@@ -122,17 +120,19 @@ def provocations(study: Study) -> list[Fact]:
     return facts
 
 
+def clusters(study: Study) -> list[Fact]:
+    found = study.analysis.clusters
+    main = [
+        f"cluster {each.id}, {counted(each.size, 'swallow')}: {each.description.lower()}" for each in found if each.main
+    ]
+    return [("Clusters", joined([f"{len(found)} in all, {len(main)} main", *main[:2]]))] if study.long and found else []
+
+
 def revision(study: Study) -> str:
     provenance = study.analysis.provenance
-    corrections = counted(len(provenance.corrections), "correction")
-    return joined(
-        [
-            f"This report was corrected: {corrections}, listed with the recording's quality."
-            * bool(provenance.corrections),
-            f"It replaces report {report_name(provenance.replaces)}." if provenance.replaces else "",
-        ],
-        " ",
-    )
+    replaces = f"This report replaces report {report_name(provenance.replaces)}." if provenance.replaces else ""
+    corrections = " ".join(map(wording.sentence, provenance.corrections))
+    return joined([replaces, corrections and f"Corrected: {corrections}"], " ")
 
 
 def report_name(fingerprint: str) -> str:

@@ -9,7 +9,7 @@ from reporting.pages import tables, titles
 from reporting.plots import figures
 from reporting.plots.figures import Figure
 from reporting.plots.pressure_plot import plot_rows
-from reporting.plots.trends import trends
+from reporting.plots.trends import event_times, trends
 from reporting.study import Study
 from reporting.typeset.blocks import Block, heading, kept, paragraph, subheading
 from reporting.typeset.style import NOTE, SMALL
@@ -20,7 +20,7 @@ MAX_WET_PLOTS, MAX_PROVOCATION_PLOTS, MAX_EPISODE_PLOTS = 60, 12, 200
 
 
 def _grid(study: Study, shown: Sequence[Figure], width: float, across: int = 3) -> list[Block]:
-    return plot_rows(study, shown, width, across=across, height=84 if across > 3 else 112)
+    return plot_rows(study, shown, width, across=across, height=84 if across > 3 else 106)
 
 
 def _left_out(count: int, what: str, width: float) -> list[Block]:
@@ -125,10 +125,12 @@ def clusters(study: Study, width: float) -> list[Block]:
     blocks = [*heading(titles.CLUSTERS, width, intro), *tables.clusters(study, width)]
     for index, cluster in enumerate(study.analysis.clusters):
         large = cluster.main and study.long
+        rows = _grid(study, figures.of_cluster(study, cluster, 3 if large else 2), width, 3 if large else 4)
+        continued = subheading(f"Cluster {cluster.id}, continued", width)[-1]
         blocks += [
             *subheading(cluster_title(study, index), width),
             *kept([*paragraph(wording.sentence(cluster.description), width, SMALL), Block(2)]),
-            *_grid(study, figures.of_cluster(study, cluster, 3 if large else 2), width, 3 if large else 4),
+            *(replace(row, header=continued) for row in rows),
         ]
     return blocks
 
@@ -150,5 +152,11 @@ def course(study: Study, width: float) -> list[Block]:
         for row in tables.shown_contexts(study)
         if row.context != "isolated"
     ]
-    blocks += kept(table(columns_of("<Context", *wording.EVENT_NAMES.values()), rows, width))
-    return [*blocks[:-1], replace(blocks[-1], keep_with_next=False)]
+    examples = {event.kind: event.onset_s for event in reversed(analysis.events) if event.onset_s in study.windows}
+    shown = [figures.of_onset(study, examples[kind], "Example") for kind in wording.EVENT_NAMES if kind in examples]
+    return [
+        *blocks,
+        *kept(table(columns_of("<Context", *wording.EVENT_NAMES.values()), rows, width)),
+        event_times(study, width),
+        *_grid(study, shown, width, 4),
+    ]

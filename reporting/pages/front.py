@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from reporting import wording
 from reporting.pages import facts, tables, titles
 from reporting.pages.facts import Fact
 from reporting.pages.highlights import highlights
 from reporting.pages.sheet import title_band
+from reporting.plots.figures import Figure
 from reporting.plots.pressure_plot import plot_rows
 from reporting.plots.timeline import timeline
 from reporting.study import Study
@@ -39,6 +41,10 @@ from reporting.typeset.style import (
 
 _NAME, _DIAGNOSIS, _PROSE = Style(11.5, bold=True), Style(13, ACCENT, bold=True), Style(8)
 _MORE = NOTE.coloured(CAUTION)
+_TABLE_KEY = (
+    "n/N of evaluable swallows, which leaves out inhibited and unclassed ones. "
+    "DCI in mmHg·s·cm, IRP and IBP in mmHg, DL in s. A dash: not measured."
+)
 _LABEL_WIDTH, _GAP = 42, 10
 _MIN_PLOT, _MAX_PLOT = 76, 170
 _MIN_OVERVIEW, _MAX_OVERVIEW = 34, 150
@@ -46,7 +52,7 @@ _MIN_OVERVIEW, _MAX_OVERVIEW = 34, 150
 
 @dataclass(frozen=True)
 class _Room:
-    """How many lines each part may take."""
+    """How many lines each part may take, and what gives way. All of that is also on later pages."""
 
     prose: int
     fact: int
@@ -54,6 +60,8 @@ class _Room:
     review: int
     remarks: int
     hidden_contexts: tuple[str, ...] = ()
+    clusters: bool = True
+    overview: bool = True
 
 
 _DETAIL = ("isolated", "unknown", "meal", "upright", "supine", "sleep")
@@ -61,10 +69,11 @@ _ROOMS = (
     _Room(18, 4, 8, 14, 3),
     _Room(12, 3, 5, 9, 2),
     _Room(9, 2, 4, 7, 1, _DETAIL[:1]),
-    _Room(7, 2, 3, 5, 1, _DETAIL[:2]),
-    _Room(6, 1, 2, 4, 1, _DETAIL[:2]),
-    _Room(6, 1, 2, 4, 1, _DETAIL),
-    _Room(3, 1, 1, 3, 1, _DETAIL),
+    _Room(9, 2, 4, 7, 1, _DETAIL[:1], clusters=False),
+    _Room(9, 2, 4, 7, 1, _DETAIL[:1], clusters=False, overview=False),
+    _Room(7, 2, 3, 5, 0, _DETAIL[:2], clusters=False, overview=False),
+    _Room(7, 2, 3, 5, 0, _DETAIL, clusters=False, overview=False),
+    _Room(5, 1, 2, 4, 0, _DETAIL, clusters=False, overview=False),
 )
 
 
@@ -90,31 +99,32 @@ class FrontPage:
 
 
 def front_page(study: Study, width: float, height: float) -> FrontPage:
-    """Text gives way, a step at a time, until the plots have their least height. They then take what is left."""
-    figures = highlights(study)
-
-    def plots(plot_height: float) -> list[Block]:
-        rows = plot_rows(
-            study, figures, width, across=max(len(figures), 2), height=plot_height, remark_lines=room.remarks
-        )
-        return [*subheading("Selected plots", width, titles.NOTABLE, 5), *rows] if rows else []
-
-    def course(overview_height: float) -> list[Block]:
-        return [*subheading("Timeline", width, titles.LANDMARKS, 5), *timeline(study, width, overview_height)]
-
-    for room in _ROOMS:
-        page = FrontPage()
-        above = [*_identity(page, study, width, room), Block(5), _conclusion(page, study, width, room)]
-        between, below = _numbers(page, study, width, room), _sign_off(page, study, width, room)
-        spare = height - height_of([*above, *between, *below, *plots(_MIN_PLOT), *course(_MIN_OVERVIEW)])
-        if spare >= 0:
+    """Detail gives way, a step at a time, until the page fits. The plots go last."""
+    for figures, room in product((highlights(study), []), _ROOMS):
+        page = _arranged(study, figures, width, height, room)
+        if height_of(page.blocks) <= height + 0.01:
             break
-    else:
-        spare += height_of(plots(_MIN_PLOT))
-        figures = []  # Every one of them is also on a later page.
-    for_plots = min(spare * 0.7, _MAX_PLOT - _MIN_PLOT) if figures else 0
-    for_overview = min(spare - for_plots, _MAX_OVERVIEW - _MIN_OVERVIEW)
-    page.blocks = [*above, *course(_MIN_OVERVIEW + for_overview), *between, *plots(_MIN_PLOT + for_plots), *below]
+    return page
+
+
+def _arranged(study: Study, figures: Sequence[Figure], width: float, height: float, room: _Room) -> FrontPage:
+    notable = len(study.analysis.notable)
+    title = f"Selected plots ({notable} notable events follow)" if notable > 1 else "Selected plots"
+    more = titles.NOTABLE if notable else titles.PROTOCOL if study.wet_swallows else titles.CLUSTERS
+    page = FrontPage()
+    above = [*_identity(page, study, width, room), Block(5), _conclusion(page, study, width, room)]
+    between, below = _numbers(page, study, width, room), _sign_off(page, study, width, room)
+
+    def stack(spare: float) -> list[Block]:
+        """The pictures share the spare height."""
+        for_plots = min(spare * (0.7 if room.overview else 1), _MAX_PLOT - _MIN_PLOT) if figures else 0
+        overview = min(_MIN_OVERVIEW + spare - for_plots, _MAX_OVERVIEW) if room.overview else 0
+        course = [*subheading("Timeline", width, titles.LANDMARKS, 5), *timeline(study, width, overview)]
+        across = max(len(figures), 2)
+        rows = plot_rows(study, figures, width, across=across, height=_MIN_PLOT + for_plots, remark_lines=room.remarks)
+        return [*above, *course, *between, *(subheading(title, width, more, 5) if rows else []), *rows, *below]
+
+    page.blocks = stack(max(height - height_of(stack(0)), 0))
     return page
 
 
@@ -126,8 +136,9 @@ def _identity(page: FrontPage, study: Study, width: float, room: _Room) -> list[
     title = "Long-term esophageal manometry" if study.long else "Esophageal manometry"
     left_width, lines = width * 0.44, room.fact
     name = wording.patient_name(analysis.identity)
+    short, revision = _NAME.width(name[:200]) <= left_width, facts.revision(study)
     left = [
-        *page.fitted("Patient", [name], paragraph(name, left_width, _NAME), lines),
+        *page.fitted("Patient", [name], paragraph(name, left_width, _NAME if short else STRONG), max(lines, 2)),
         Block(1),
         *page.facts(facts.patient(analysis.identity), left_width, lines),
     ]
@@ -137,7 +148,7 @@ def _identity(page: FrontPage, study: Study, width: float, room: _Room) -> list[
         side_by_side([(0, left), (left_width + _GAP, right)]),
         Block(3),
         *page.facts([("Quality", facts.quality(study))], width, lines),
-        *paragraph(facts.revision(study), width, SMALL.coloured(CAUTION)),
+        *page.fitted("Revision", [revision], paragraph(revision, width, SMALL.coloured(CAUTION)), lines),
     ]
 
 
@@ -148,13 +159,16 @@ def _conclusion(page: FrontPage, study: Study, width: float, room: _Room) -> Blo
     summary = [wording.sentence(text) for text in study.analysis.summary]
     sure = diagnosis.conclusive and not diagnosis.borderline
 
-    def prose(split: float) -> tuple[list[Block], list[Block]]:
-        inner = split - 2 * PANEL_PADDING, width - split - 6 - 2 * PANEL_PADDING
-        return paragraph(" ".join(reasons), inner[0], _PROSE), bullets(summary, inner[1], _PROSE)
+    def prose(split: float, texts: Sequence[str]) -> tuple[list[Block], list[Block], float]:
+        rule = [line for text in texts for line in paragraph(text, split - 2 * PANEL_PADDING, _PROSE)]
+        return rule, bullets(summary, width - split - 6 - 2 * PANEL_PADDING, _PROSE), split
 
-    splits = [width * share for share in (0.5, 0.45, 0.55, 0.41, 0.6, 0.66)]
-    split = min(splits, key=lambda split: max(len(prose(split)[0]) + 2 + bool(diagnosis.label), len(prose(split)[1])))
-    rule, seen = prose(split)
+    # The shortest layout wins. Reasons run on in one paragraph only on a crowded page.
+    forms = [reasons] if room in _ROOMS[:2] else [reasons, [" ".join(reasons)]]
+    rule, seen, split = min(
+        (prose(width * share, texts) for texts in forms for share in (0.5, 0.45, 0.55, 0.41)),
+        key=lambda layout: max(len(layout[0]) + 1 + bool(diagnosis.label), len(layout[1])),
+    )
     chicago = [
         text_line("CHICAGO v4.0, FROM PROTOCOL SWALLOWS ONLY", LABEL),
         text_line(wording.headline(diagnosis), _DIAGNOSIS if diagnosis.label else _DIAGNOSIS.coloured(MUTED)),
@@ -183,9 +197,9 @@ def _numbers(page: FrontPage, study: Study, width: float, room: _Room) -> list[B
         blocks += subheading("Swallows", width, titles.COURSE, 4)
         blocks += tables.contexts(study, width, with_protocol=True, without=room.hidden_contexts)
     if blocks:
-        key = "n/N of evaluable swallows. DCI in mmHg·s·cm, IRP and IBP in mmHg, DL in s."
-        blocks += [Block(1), text_line(f"{key} {wording.MISSING} means not measured.", NOTE)]
+        blocks += [Block(1), text_line(_TABLE_KEY, NOTE)]
     listed = [("Landmarks", facts.landmarks(study)), ("At rest", facts.resting(study)), *facts.provocations(study)]
+    listed += facts.clusters(study) if room.clusters else []
     blocks += [Block(3), *page.facts(listed, width, room.fact)]
     if analysis.symptoms:
         ranked = sorted(analysis.symptoms, key=lambda row: not row.positive)

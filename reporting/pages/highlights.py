@@ -1,10 +1,13 @@
 """Which three plots page 1 shows: the typical swallow, the worst event, and a symptom."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from reporting.plots import figures
 from reporting.plots.figures import Figure
 from reporting.study import Study
+
+_of_onset = partial(figures.of_onset, footnotes=False)
 
 
 def highlights(study: Study) -> list[Figure]:
@@ -21,11 +24,11 @@ def _candidates(study: Study) -> Iterator[Figure | None]:
     """Best first. The later ones fill in for what a study lacks."""
     analysis = study.analysis
     typical = [
-        figures.of_onset(study, cluster.typical_s[0], f"Typical of cluster {cluster.id}")
-        for cluster in analysis.clusters
+        _of_onset(study, cluster.typical_s[0], f"Typical of cluster {cluster.id}")
+        for cluster in sorted(analysis.clusters, key=lambda cluster: -cluster.evaluable)
         if cluster.typical_s
     ]
-    notable = [figures.of_onset(study, event.onset_s, "Notable", event.reason) for event in analysis.notable[:3]]
+    notable = [_of_onset(study, event.onset_s, "Notable", event.reason) for event in analysis.notable[:3]]
     protocol = list(_typical_wet_swallows(study))
     yield from (typical + protocol if study.long else protocol + typical)[:1]
     yield from notable[:1]
@@ -36,7 +39,7 @@ def _candidates(study: Study) -> Iterator[Figure | None]:
     yield from notable
     yield from typical
     for cluster in analysis.clusters:
-        yield from (figures.of_onset(study, s, f"Cluster {cluster.id}") for s in cluster.typical_s + cluster.outlying_s)
+        yield from (_of_onset(study, s, f"Cluster {cluster.id}") for s in cluster.typical_s + cluster.outlying_s)
     yield figures.of_resting(study, "Resting pressures")
     yield from (figures.of_rejected(study, candidate, "Candidate") for candidate in analysis.rejected)
 
@@ -54,4 +57,4 @@ def _typical_wet_swallows(study: Study) -> Iterator[Figure]:
             if swallow.position == row.position
         ]
         if ranked:
-            yield figures.of_onset(study, min(ranked)[-1], f"Typical, {row.position}")
+            yield _of_onset(study, min(ranked)[-1], f"Typical, {row.position}")

@@ -11,8 +11,6 @@ from reporting.typeset.blocks import heading, paginate
 TITLE = "Esophageal manometry report"
 
 _SECTIONS = (
-    findings.protocol,
-    findings.notable,
     findings.symptoms,
     findings.clusters,
     findings.course,
@@ -38,6 +36,7 @@ def report_pdf(study: Study, settings: ReportSettings) -> bytes:
     blocks = heading(titles.CONTINUED, width) if front.continued else []
     for label, texts in front.continued:
         blocks += technical.listed(label, texts, width)
-    for section in _SECTIONS:
+    first = (findings.notable, findings.protocol) if study.long else (findings.protocol, findings.notable)
+    for section in (*first, *_SECTIONS):
         blocks += section(study, width)
     return sheet.print([front.blocks, *paginate(blocks, height)])

@@ -30,7 +30,9 @@ def _tally(tally: Tally, irp_limit_mmhg: float | None = None) -> list[str | Cell
     return [
         number(tally.size),
         *(_share(tally.types.get(kind, 0), tally.evaluable, rare=kind in rare) for kind in wording.TYPES),
-        Cell(number(tally.panesophageal), STANDS_OUT if tally.panesophageal else _QUIET),
+        Cell(str(tally.panesophageal), STANDS_OUT)
+        if tally.panesophageal
+        else Cell("0" if tally.evaluable else MISSING, _QUIET),
         number(tally.median_dci),
         Cell(irp, STANDS_OUT if high else SMALL),
         number(tally.median_dl_s, 1),
@@ -53,7 +55,7 @@ def positions(study: Study, width: float) -> list[Block]:
 
 def shown_contexts(study: Study) -> list[ContextRow]:
     """A lone context would only repeat the row for all swallows."""
-    rows = study.analysis.contexts
+    rows = [row for row in study.analysis.contexts if row.size or row.context != "isolated"]
     parts = [row for row in rows if row.context not in ("all", "isolated")]
     return [row for row in rows if len(parts) > 1 or row not in parts]
 
@@ -79,10 +81,14 @@ def contexts(study: Study, width: float, *, with_protocol: bool = False, without
 
 def clusters(study: Study, width: float) -> list[Block]:
     rows = [
-        [Cell(f"{cluster.id}{' main' if cluster.main else ''}", SMALL_STRONG), *_tally(cluster)]
+        [
+            Cell(f"{cluster.id}{' main' if cluster.main else ''}", SMALL_STRONG),
+            *_tally(cluster),
+            number(cluster.types.get("inhibited", 0)),
+        ]
         for cluster in study.analysis.clusters
     ]
-    return table(columns_of("<Cluster", "Swallows", *_TYPES, *_MEDIANS), rows, width)
+    return table(columns_of("<Cluster", "Swallows", *_TYPES, *_MEDIANS, "Inhibited"), rows, width)
 
 
 def symptoms(shown: Sequence[SymptomRow], width: float, *, notes: bool = True) -> list[Block]:

@@ -31,7 +31,8 @@ _KEY = {
     "means that nothing was recorded or usable there. A red cross marks a faulty sensor, and a triangle a swallow.",
     "Lines": "Dashed, from the top: lower border of the UES, transition zone, upper border of the LES, lower border "
     "of the esophagogastric junction (EGJ). The upright line is the swallow's onset, when the UES relaxes.",
-    "DCI": "Distal contractile integral, mmHg·s·cm: pressure above 20 mmHg, summed inside the box marked DCI.",
+    "DCI": "Distal contractile integral, mmHg·s·cm: pressure above 20 mmHg, summed inside the box marked DCI, "
+    "less pressurization and coughs.",
     "IRP": "Integrated relaxation pressure, mmHg: the mean of the lowest 4 s of EGJ pressure inside the pink box "
     "marked IRP, above gastric pressure.",
     "DL": "Distal latency, s: from the onset along the line marked DL to the dot, the contractile deceleration point.",
@@ -41,7 +42,11 @@ _KEY = {
     "Types": "The first that fits: failed, DCI under 100 (or under 450 with DL under 4.5 s); weak, DCI under 450; "
     "premature, DL under 4.5 s; hypercontractile, DCI over 8,000; fragmented, break over 5 cm; otherwise normal. An "
     "inhibited swallow was cut short by the next, and is not evaluable. Panes. press. counts swallows with "
-    "panesophageal pressurization. Isolated swallows have no other 20 s before or 10 s after.",
+    "panesophageal pressurization. Isolated swallows have no other 20 s before or 10 s after. The last swallow of "
+    "a run is not classed by its DL.",
+    "Events": "Secondary peristalsis, spasm, pressurization and transient LES relaxation, with no swallow.",
+    "Tests": "MRS is multiple rapid swallows, and RDC the rapid drink challenge. Reserve is the DCI after MRS over the "
+    "mean of the single swallows.",
     "Limits": "Chicago v4.0 applies to protocol swallows alone; no normal limits exist for free-living ones. Pressure "
     "shows neither reflux nor bolus clearance.",
 }

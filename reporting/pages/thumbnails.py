@@ -1,7 +1,5 @@
 """Pages as pictures, for viewers that open no PDF: page 1, and a thumbnail of each cluster."""
 
-from dataclasses import replace
-
 import pypdfium2
 from PIL.Image import Image
 
@@ -41,8 +39,8 @@ def cluster_thumbnails(study: Study) -> list[Image]:
     for index, cluster in enumerate(clusters):
         pen.text(_MARGIN, 16, cluster_title(study, index), SUBHEADING)
         pen.text(_MARGIN, 26, SMALL.shorten(wording.capital(cluster.description), width), SMALL)
-        typical = [replace(of_onset(study, onset_s, "Typical"), remarks="") for onset_s in cluster.typical_s[:1]]
-        draw_stack(pen, plot_rows(study, typical, width, across=1, height=156), _MARGIN, 31)
+        typical = [of_onset(study, onset_s, "Typical", footnotes=False) for onset_s in cluster.typical_s[:1]]
+        draw_stack(pen, plot_rows(study, typical, width, across=1, height=150, remark_lines=1), _MARGIN, 31)
         pen.line((_MARGIN, 239), (_SIDE - _MARGIN, 239), RULE)
         pen.text(_MARGIN, 249, "Preliminary", NOTE.coloured(CAUTION))
         draw_patient(pen, study.analysis.identity, _SIDE - _MARGIN, 249, width - 45)

@@ -1,7 +1,7 @@
 """Axes, the colour bar and legends."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from manometry.colour_scales import REPORT
@@ -100,6 +100,8 @@ def landmark_lines(marks: Landmarks) -> dict[str, float | None]:
 def landmark_labels(pen: Pen, frame: Frame, marks: Landmarks) -> None:
     """To the right, each joined to its depth and pushed apart where they crowd."""
     named = {"UES": marks.ues_cm, "TZ": marks.transition_cm, "LES": marks.les_cm, "CD": marks.crural_cm}
+    if marks.les_cm is not None and marks.crural_cm is not None and abs(marks.les_cm - marks.crural_cm) < 0.5:
+        named["CD"] = marks.les_cm  # Or the two labels would swap places from one plot to the next.
     found = sorted(
         ((frame.y(depth), name) for name, depth in (named | {"Stom": marks.gastric_cm}).items() if depth is not None),
         key=lambda label: label[0],
@@ -126,7 +128,7 @@ def colour_bar(pen: Pen, left: float, top: float, height: float) -> None:
     for mmhg in range(int(REPORT.low_mmhg), int(REPORT.high_mmhg) + 1, 25 if height > 90 else 50):
         pen.line((frame.area.right, frame.y(mmhg)), (frame.area.right + 1.5, frame.y(mmhg)), MUTED)
         pen.text(frame.area.right + 2.5, frame.y(mmhg) + 2.2, str(mmhg), TICK)
-    pen.text(left + 2, top - 4, "mmHg", TICK)
+    pen.text(left + 2, top - 3.8, "mmHg", TICK)
 
 
 def triangle(x: float, y: float, size: float = 2.4) -> list[Point]:
@@ -134,14 +136,16 @@ def triangle(x: float, y: float, size: float = 2.4) -> list[Point]:
     return [(x, y), (x - size, y - size * 1.7), (x + size, y - size * 1.7)]
 
 
-def legend(entries: Iterable[tuple[str, str]], width: float, indent: float = 0) -> Block:
+def legend(entries: Sequence[tuple[str, str]], width: float, indent: float = 0) -> Block:
     """Names with their colours, on as many lines as they need."""
+    if indent + sum(13 + TICK.width(name) for name, _ in entries) > width:
+        indent = 0
     placed, x, y = [], indent, 0.0
     for name, colour in entries:
         if x + 8 + TICK.width(name) > width:
             x, y = indent, y + 8.5
         placed.append((x, y, name, colour))
-        x += 15 + TICK.width(name)
+        x += 13 + TICK.width(name)
 
     def draw(pen: Pen, left: float, top: float) -> None:
         for x, y, name, colour in placed:

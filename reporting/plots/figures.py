@@ -26,9 +26,10 @@ class Figure:
     colour: str = ""
     searched_s: tuple[float, float] | None = None
     flagged_s: tuple[float, ...] = ()
+    footnotes: tuple[str, ...] = ()
 
 
-def of_onset(study: Study, onset_s: float, role: str = "", reason: str = "") -> Figure:
+def of_onset(study: Study, onset_s: float, role: str = "", reason: str = "", *, footnotes: bool = True) -> Figure:
     """A swallow's figure, or that of an event without one."""
     found, window = study.by_onset.get(onset_s), study.windows.get(onset_s)
     name, time = study.name_of(onset_s), study.time(onset_s)
@@ -40,17 +41,21 @@ def of_onset(study: Study, onset_s: float, role: str = "", reason: str = "") -> 
             f"peak {number(found.peak_mmhg, 0, 'mmHg')}" if found.peak_mmhg is not None else "",
             wording.duration(found.box.end_s - found.box.start_s),
         ]
-        return Figure(window, name, time, joined(values), sentence(reason), role, (("", found.box),))
+        return Figure(window, name, time, wording.capital(joined(values)), sentence(reason), role, (("", found.box),))
+    letters = {flag: study.footnotes[flag] for flag in found.flags if footnotes and flag in study.footnotes}
+    remarks = [reason, *(remark for remark in swallow_remarks(found, but=reason) if remark not in letters)]
+    marks = f"({','.join(sorted(letters.values()))})" if letters else ""
     return Figure(
         window,
         f"{name}: {found.type or 'not classed'}",
         time,
-        swallow_values(found),
-        joined(map(sentence, [reason, *swallow_remarks(found, but=reason)]), " "),
+        joined([swallow_values(found), marks], " "),
+        joined(map(sentence, remarks), " "),
         role,
         (("DCI", found.dci_box), ("IRP", found.irp_box)),
         found,
         TYPE_COLOURS[found.type],
+        footnotes=tuple(f"({letter}) {sentence(flag)}" for flag, letter in letters.items()),
     )
 
 
@@ -61,7 +66,7 @@ def swallow_values(swallow: Swallow) -> str:
         "DL": number(swallow.dl_s, 1, "s"),
         "break": number(swallow.break_cm, 1, "cm"),
     }
-    return joined(f"{name}\N{NO-BREAK SPACE}{value}" for name, value in values.items())
+    return wording.measured(values)
 
 
 def swallow_remarks(swallow: Swallow, but: str = "") -> list[str]:
@@ -71,8 +76,8 @@ def swallow_remarks(swallow: Swallow, but: str = "") -> list[str]:
     remarks = [
         wording.PRESSURIZATION_NAMES.get(swallow.pressurization or "", ""),
         *(f"{name} {number(value, decimals)}" for name, (value, decimals) in extras.items() if value is not None),
-        *swallow.flags,
         *wording.not_measured({field: why for field, why in swallow.unmeasured.items() if field != "ibp"}),
+        *swallow.flags,
     ]
     return [remark for remark in remarks if remark and remark.lower() not in but.lower()]
 
@@ -85,14 +90,13 @@ def of_cluster(study: Study, cluster: Cluster, count: int) -> list[Figure]:
 
 
 def provocation_values(test: Provocation) -> str:
-    values = [
-        wording.counted(test.swallow_count, "swallow"),
-        f"DCI during {number(test.dci_during)}",
-        f"after {number(test.dci_after)}",
-        f"reserve {number(test.reserve_ratio, 2)}" if test.kind == "mrs" else "",
-        f"IRP {number(test.irp, 1)}",
-    ]
-    return joined(values)
+    values = {
+        "DCI during": number(test.dci_during),
+        "DCI after": number(test.dci_after),
+        "reserve": number(test.reserve_ratio, 2),
+        "IRP": number(test.irp, 1),
+    }
+    return joined([wording.counted(test.swallow_count, "swallow"), wording.measured(values)])
 
 
 def of_provocation(study: Study, test: Provocation, role: str = "") -> Figure:
@@ -128,13 +132,14 @@ def of_episode(study: Study, episode: SymptomEpisode, role: str = "") -> Figure:
     )
 
 
-def resting_values(study: Study) -> list[str]:
+def resting_values(study: Study) -> str:
     resting = study.analysis.resting
-    return [
-        f"UES {number(resting.ues_mmhg, 0, 'mmHg')}",
-        f"EGJ {number(resting.egj_mmhg, 1, 'mmHg')}",
-        f"EGJ-CI {number(resting.egj_ci, 0, 'mmHg·cm')}",
-    ]
+    values = {
+        "UES": number(resting.ues_mmhg, 0, "mmHg"),
+        "EGJ": number(resting.egj_mmhg, 1, "mmHg"),
+        "EGJ-CI": number(resting.egj_ci, 0, "mmHg·cm"),
+    }
+    return wording.measured(values)
 
 
 def of_resting(study: Study, role: str = "") -> Figure | None:
@@ -144,7 +149,7 @@ def of_resting(study: Study, role: str = "") -> Figure | None:
     nearest_s = min(study.windows, key=lambda anchor_s: abs(anchor_s - box.start_s), default=None)
     if nearest_s is None or abs(nearest_s - box.start_s) > box.end_s - box.start_s:
         return None
-    values = joined(resting_values(study))
+    values = resting_values(study)
     return Figure(study.windows[nearest_s], "At rest", study.time(nearest_s), values, role=role, boxes=(("Rest", box),))
 
 

@@ -12,7 +12,9 @@ TYPE_COLOURS: dict[SwallowType | None, str] = {
     "inhibited": "#bcc4cc",
     None: "#d9cfc0",
 }
-PERIOD_COLOURS = {"upright": "#dcebd3", "supine": "#b9cbe6", "sleep": "#56689b", "meal": "#ef8f2f"}
-PRESSURIZATION, SPASM, SYMPTOM, PROTOCOL = "#e06c00", "#17212b", "#c2185b", "#14477d"
+PERIOD_COLOURS = {"upright": "#ebe6d2", "supine": "#c9d6ee", "sleep": "#8493c4", "meal": "#6f9a2e"}
+PRESSURIZATION, SPASM, SYMPTOM, PROTOCOL = "#f59300", "#17212b", "#c2185b", "#14477d"
+SYMPTOMS = (SYMPTOM, "#00838f", "#6d4c41", "#283593")
+"""The commonest symptom first. All beyond the third share the last."""
 EXCLUDED = "#9aa3ac"
 IRP_BOX = "#ff9ff0"

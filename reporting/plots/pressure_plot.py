@@ -18,7 +18,7 @@ from reporting.wording import joined
 
 _LEFT, _RIGHT, _ABOVE, _BELOW = 13, 22, 27, 11
 _TAG = Style(5.8, WHITE, bold=True)
-_VALUES = replace(SMALL, size=7.3)
+_VALUES = replace(SMALL, size=7.2)
 _MAX_CONTOURED_S = 90
 
 
@@ -47,11 +47,13 @@ def _plot(study: Study, figure: Figure, width: float, height: float, remark_line
         pen.text(left + indent, top + 16, SMALL_STRONG.shorten(figure.title, room - indent), SMALL_STRONG)
         _draw(pen, study, figure, Area(left + _LEFT, top + _ABOVE, width - _LEFT - _RIGHT, height))
 
-    remarks = NOTE.wrap(figure.remarks, room)
+    remarks = NOTE.wrap(figure.remarks, room) if remark_lines else []
     if len(remarks) > remark_lines:
         remarks = [*remarks[: remark_lines - 1], NOTE.shorten(" ".join(remarks[remark_lines - 1 :]), room)]
     return [
-        Block(_ABOVE + height + _BELOW, draw, picture_area=(width - _LEFT - _RIGHT) * height),
+        Block(
+            _ABOVE + height + _BELOW, draw, picture_area=(width - _LEFT - _RIGHT) * height, footnotes=figure.footnotes
+        ),
         *paragraph(figure.values, room, _VALUES),
         *(block for line in remarks for block in paragraph(line, width, NOTE)),
     ]

@@ -57,12 +57,13 @@ def draw_overview(pen: Pen, frame: Frame, study: Study) -> None:
 
 
 def timeline(study: Study, width: float, overview_height: float) -> list[Block]:
-    analysis = study.analysis
+    """Without a height for it, there is no picture of the pressure."""
+    analysis, margin = study.analysis, 8 if overview_height else 0
     lanes = []
-    if analysis.diary.periods:
-        lanes.append(_Lane("Diary", 8, _draw_diary))
-    if analysis.protocol:
-        lanes.append(_Lane("Protocol", 8, _draw_protocol))
+    if kinds := {period.kind for period in analysis.diary.periods}:
+        lanes.append(_Lane("Diary" if kinds & {"meal", "sleep"} else "Posture", 8, _draw_diary))
+    if analysis.protocol and not study.long:
+        lanes.append(_Lane("Protocol", 12, _draw_protocol))
     lanes.append(_Lane("Swallows", 20 if len(analysis.swallows) > _MAX_SINGLE_SWALLOWS else 9, _draw_swallows))
     if _abnormal(study):
         lanes.append(_Lane("Abnormal", 8, _draw_abnormal))
@@ -70,9 +71,10 @@ def timeline(study: Study, width: float, overview_height: float) -> list[Block]:
         lanes.append(_Lane("Symptoms", 8, _draw_symptoms))
 
     def draw(pen: Pen, left: float, top: float) -> None:
-        frame = time_frame(study, left, top + 8, width, overview_height)
-        draw_overview(pen, frame, study)
-        pen.text(left, frame.area.top + overview_height / 2 + 2, "Pressure", LABEL)
+        frame = time_frame(study, left, top + margin, width, overview_height)
+        if overview_height:
+            draw_overview(pen, frame, study)
+            pen.text(left, frame.area.top + overview_height / 2 - 2, "Pressure", LABEL)
         for lane in lanes:
             frame = time_frame(study, left, frame.area.bottom + 1.5, width, lane.height)
             pen.fill([frame.area], TINT)
@@ -82,7 +84,7 @@ def timeline(study: Study, width: float, overview_height: float) -> list[Block]:
         axes.clock_axis(pen, frame, study)
         pen.text(left, frame.area.bottom + 8.5, "Clock" if study.source.start else "Elapsed", TICK)
 
-    height = 8 + overview_height + sum(lane.height + 1.5 for lane in lanes) + 10
+    height = margin + overview_height + sum(lane.height + 1.5 for lane in lanes) + 10
     return [Block(height, draw, picture_area=width * overview_height), axes.legend(_legend(study), width, GUTTER)]
 
 
@@ -94,10 +96,13 @@ def type_legend(study: Study) -> list[tuple[str, str]]:
 def _legend(study: Study) -> list[tuple[str, str]]:
     kinds = {period.kind for period in study.analysis.diary.periods}
     others = {palette.PRESSURIZATION: "pressurization", palette.SPASM: "spasm, no swallow"}
+    symptoms = [TICK.shorten(name, 70) for name, _ in _symptoms(study)]
     return [
         *type_legend(study),
         *((name, colour) for colour, name in others.items() if colour in _abnormal(study)),
         *((kind, colour) for kind, colour in PERIOD_COLOURS.items() if kind in kinds),
+        *([("protocol", palette.PROTOCOL)] if study.long and kinds and study.analysis.protocol else []),
+        *(zip(symptoms, palette.SYMPTOMS, strict=False) if len(symptoms) > 1 else ()),
         *([("excluded", palette.EXCLUDED)] if study.analysis.quality.excluded else []),
     ]
 
@@ -116,22 +121,34 @@ def _abnormal(study: Study) -> dict[str, list[float]]:
     return dict(sorted(onsets_s.items(), key=lambda item: -len(item[1])))
 
 
+def _symptoms(study: Study) -> list[tuple[str, list[float]]]:
+    """Times by name, commonest first. Those without a colour of their own are taken together."""
+    times_s: dict[str, list[float]] = defaultdict(list)
+    for symptom in study.analysis.diary.symptoms:
+        times_s[symptom.name.lower()].append(symptom.at_s)
+    ranked = sorted(times_s.items(), key=lambda item: -len(item[1]))
+    if len(ranked) > (colours := len(palette.SYMPTOMS)):
+        ranked[colours - 1 :] = [("other symptoms", [at_s for _, each in ranked[colours - 1 :] for at_s in each])]
+    return ranked
+
+
 def _draw_diary(pen: Pen, frame: Frame, study: Study) -> None:
     for kind, colour in PERIOD_COLOURS.items():
         pen.fill([frame.band(p.start_s, p.end_s) for p in study.analysis.diary.periods if p.kind == kind], colour)
+    if study.long:
+        pen.fill([frame.band(step.at_s, step.end_s or step.at_s) for step in study.analysis.protocol], palette.PROTOCOL)
 
 
 def _draw_protocol(pen: Pen, frame: Frame, study: Study) -> None:
-    steps = sorted(study.analysis.protocol, key=lambda step: step.at_s)
-    pen.fill([frame.band(step.at_s, step.at_s) for step in steps], palette.PROTOCOL)
+    steps, area = sorted(study.analysis.protocol, key=lambda step: step.at_s), frame.area
+    ticks = [frame.band(step.at_s, step.at_s)._replace(top=area.bottom - 4, height=4) for step in steps]
+    pen.fill(ticks, palette.PROTOCOL)
     free_from, previous = 0.0, ""
     for step in steps:
         name = {"wet": f"5 mL {step.position or ''}", "rest": "Rest"}.get(step.kind, step.kind.upper())
-        x, width = frame.x(step.at_s) + 1.2, TICK.width(name) + 2
-        if name != previous and free_from < x < frame.area.right - width and not study.long:
-            pen.fill([Area(x - 0.6, frame.area.top, width, frame.area.height)], TINT)
-            pen.text(x + 0.4, frame.area.bottom - 1.7, name, TICK.coloured(palette.PROTOCOL))
-            free_from = x + width
+        if name != previous and frame.x(step.at_s) > free_from:
+            pen.text(frame.x(step.at_s), area.top + 6.2, name, TICK.coloured(palette.PROTOCOL))
+            free_from = frame.x(step.at_s) + TICK.width(name) + 2
         previous = name
 
 
@@ -168,5 +185,6 @@ def _draw_abnormal(pen: Pen, frame: Frame, study: Study) -> None:
 
 
 def _draw_symptoms(pen: Pen, frame: Frame, study: Study) -> None:
-    places = sorted({round(frame.x(symptom.at_s), 1) for symptom in study.analysis.diary.symptoms})
-    pen.polygons([axes.triangle(x, frame.area.bottom - 1.5, 2.8) for x in places], palette.SYMPTOM)
+    for (_, times_s), colour in zip(_symptoms(study), palette.SYMPTOMS, strict=False):
+        places = sorted({round(frame.x(at_s), 1) for at_s in times_s})
+        pen.polygons([axes.triangle(x, frame.area.bottom - 1.5, 2.8) for x in places], colour)

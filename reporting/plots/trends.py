@@ -1,4 +1,4 @@
-"""Every swallow's DCI, IRP and distal latency against time: the values behind the medians."""
+"""Every swallow's DCI, IRP and distal latency against time: the values behind the medians and counts."""
 
 import math
 from collections.abc import Callable
@@ -11,8 +11,8 @@ from reporting.plots.timeline import GUTTER, time_frame, type_legend
 from reporting.study import Study
 from reporting.typeset.blocks import Block, kept
 from reporting.typeset.pen import Pen
-from reporting.typeset.style import LABEL, RULE, TICK, TINT
-from reporting.wording import number
+from reporting.typeset.style import ACCENT, LABEL, RULE, TICK, TINT
+from reporting.wording import EVENT_NAMES, number
 
 _HEIGHT = 62
 
@@ -65,3 +65,19 @@ def _chart(study: Study, trend: _Trend, width: float) -> Block:
         axes.clock_axis(pen, frame, study)
 
     return Block(_HEIGHT + 23, draw)
+
+
+def event_times(study: Study, width: float) -> Block:
+    """A lane for each kind of event without a swallow, with a stroke at each one."""
+    events = study.analysis.events
+    lanes = {name: found for kind, name in EVENT_NAMES.items() if (found := [e for e in events if e.kind == kind])}
+
+    def draw(pen: Pen, left: float, top: float) -> None:
+        for index, (name, found) in enumerate(lanes.items()):
+            frame = time_frame(study, left, top + 14 + 18 * index, width + GUTTER, 7)
+            pen.text(frame.area.left, frame.area.top - 2.5, name, LABEL)
+            pen.fill([frame.area], TINT)
+            pen.fill([frame.band(event.box.start_s, event.box.end_s) for event in found], ACCENT)
+        axes.clock_axis(pen, frame, study)
+
+    return Block(20 + 18 * len(lanes), draw)

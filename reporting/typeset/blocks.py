@@ -19,6 +19,8 @@ class Block:
     """Goes above it when it is the first on a page."""
     bookmarks: tuple[str, ...] = ()
     picture_area: float = 0
+    footnotes: tuple[str, ...] = ()
+    """Lines for the foot of whichever page it lands on."""
 
 
 def height_of(blocks: Iterable[Block]) -> float:
@@ -71,6 +73,7 @@ def side_by_side(columns: Sequence[tuple[float, Sequence[Block]]]) -> Block:
         draw,
         bookmarks=tuple(name for block in inner for name in block.bookmarks),
         picture_area=sum(block.picture_area for block in inner),
+        footnotes=tuple(note for block in inner for note in block.footnotes),
     )
 
 
@@ -116,23 +119,29 @@ def subheading(title: str, width: float, see: str = "", space: float = 7) -> lis
     return [Block(space), Block(13, draw, keep_with_next=True)]
 
 
+def _foot(page: Sequence[Block]) -> list[Block]:
+    notes = sorted({note for block in page for note in block.footnotes})
+    return [Block(4), *(text_line(note, NOTE) for note in notes)] if notes else []
+
+
 def paginate(blocks: Sequence[Block], height: float) -> list[list[Block]]:
     pages: list[list[Block]] = [[]]
     group: list[Block] = []
-    used = 0.0
     for index, block in enumerate(blocks):
         group.append(block)
         if block.keep_with_next and index < len(blocks) - 1 and height_of(group) < height / 2:
             continue
-        if pages[-1] and used + height_of(group) > height:
+        if pages[-1] and height_of([*pages[-1], *group, *_foot([*pages[-1], *group])]) > height:
             pages.append([])
-            used = 0
         if not pages[-1]:
             while group and not group[0].draw:
                 group.pop(0)
             if group and group[0].header:
                 group.insert(0, group[0].header)
         pages[-1] += group
-        used += height_of(group)
         group = []
-    return [page for page in pages if page]
+    return [
+        [*page, Block(height - height_of([*page, *foot])), *foot] if (foot := _foot(page)) else page
+        for page in pages
+        if page
+    ]

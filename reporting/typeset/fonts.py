@@ -13,6 +13,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 FOLDER = Path(__file__).parent.parent / "fonts"
 REGULAR, BOLD, _CJK = "Roboto-Regular.ttf", "Roboto-Bold.ttf", "wqy-microhei.ttc"
 _JOINERS = "\u200c\u200d"
+_EVERYDAY = re.compile("[ -~\xa0-\xac\xae-\u017f\u2013\u2022\u2026]*")
+"""Latin letters and the report's own punctuation, which need no look-up."""
 _MIRRORED = str.maketrans("()[]{}<>", ")(][}{><")
 
 
@@ -45,7 +47,7 @@ def _font_for(character: str, main: str) -> str | None:
 
 def printable(text: str) -> str:
     """One line. A character that no font has is spelt as its code point, never dropped or left as a blank box."""
-    if text.isascii() and text.isprintable():
+    if _EVERYDAY.fullmatch(text):
         return text
     spelt = []
     for character in unicodedata.normalize("NFC", text):
@@ -89,7 +91,7 @@ def _levels(text: str) -> list[int]:
 @lru_cache(maxsize=8192)
 def runs(text: str, main: str) -> tuple[Run, ...]:
     text = printable(text)
-    if text.isascii():
+    if _EVERYDAY.fullmatch(text):
         return (_plain(text, main),)
     fonts: list[str] = []
     for character in text:

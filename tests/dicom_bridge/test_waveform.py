@@ -19,6 +19,7 @@ from dicom_bridge.uids import derived_uid
 from dicom_bridge.waveform import read_header, read_waveform, write_waveform
 from manometry.catheters import CE4_0062
 from manometry.errors import Refusal
+from manometry.exports import read_export
 from manometry.identity import Identity
 from manometry.recording import Marker, Recording
 from manometry.samples import ArraySamples
@@ -106,6 +107,13 @@ def test_decimal_exports_read_back_exactly_here_and_in_pydicom(tmp_path_factory,
     assert (read.order_known, read.catheter) == (order_known, None)
     theirs = pydicom.dcmread(path).waveform_array(0)
     np.testing.assert_allclose(theirs[~np.isnan(values)], values[~np.isnan(values)], atol=1e-4)
+
+
+def test_the_real_recording_reads_back_with_its_digest(tmp_path, real_recording):
+    export = replace(read_export(real_recording), catheter=CE4_0062)
+    write_waveform(export, tmp_path / "w.dcm")
+    read = read_waveform([tmp_path / "w.dcm"])
+    assert (read.digest, read.markers, read.catheter) == (export.digest, export.markers, CE4_0062)
 
 
 def test_pressures_above_327_mmhg_still_take_16_bits(tmp_path):

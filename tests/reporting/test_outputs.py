@@ -81,9 +81,9 @@ def test_pdf_sr_json_and_csv_agree(written):
             group, (_, dci, irp, dl_s, break_cm) = sr[f"Swallow {row['swallow']}"], numbers
             assert [value(group, code) for code in ("onset", "dci", "irp", "dl", "break")] == numbers
             assert value(group, "type").lower() == (swallow["type"] or "unclassed")
-            latency = "\N{EN DASH}" if dl_s is None else f"{dl_s} s"
+            latency = "" if dl_s is None else f"DL {dl_s} s · "
             caption = f"Swallow {row['swallow']}: {swallow['type'] or 'not classed'} "
-            caption += f"[^:]*?DCI {dci:,.0f} · IRP {irp} · DL {latency} · break {break_cm} cm"
+            caption += f"[^:]*?DCI {dci:,.0f} · IRP {irp} · {latency}break {break_cm} cm"
             assert re.search(f"{row['clock_time'][-8:]} {caption}", pdf), caption
             checked += 1
     assert checked == 15
@@ -189,7 +189,7 @@ def test_a_corrected_report_says_so_and_names_its_predecessor(tmp_path):
     assert series.ReferencedSOPSequence[0].ReferencedSOPInstanceUID == earlier[-1].SOPInstanceUID
     assert_valid(paths[-1])
     pages = page_texts(tmp_path / "report.pdf")
-    assert "CORRECTED" in pages[0] and "It replaces report a1a1a1a1a1" in pages[0]
+    assert "CORRECTED" in pages[0] and "This report replaces report a1a1a1a1a1. Corrected: LES moved" in pages[0]
     assert "LES moved to 29 cm" in " ".join(pages)
 
 

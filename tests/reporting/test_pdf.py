@@ -122,6 +122,14 @@ def test_what_is_missing_is_named():
     assert "08:31:00 08:36:00 5 min coiled" in " ".join(rest) and "ends in the chest" in " ".join(rest)
 
 
+def test_a_common_flag_is_a_footnote_on_each_page_that_needs_it():
+    swallows = [changed(s, flags=["no knee", *["a rare flag"] * (n == 1)]) for n, s in enumerate(DAY.swallows)]
+    first, *rest = page_texts(pdf_of(changed(DAY, swallows=swallows)))
+    assert "(a)" not in first and "A rare flag." in " ".join(rest)
+    marked = [page for page in rest if "cm (a)" in page]
+    assert len(marked) > 2 and all(page.endswith("(a) No knee.") for page in marked)
+
+
 def test_a_median_just_under_its_limit_is_not_rounded_up_to_it():
     row = changed(DAY.diagnosis.positions[0], median_irp=14.97)
     assert " 14.97 " in page_texts(pdf_of(changed(SMALL, diagnosis=changed(DAY.diagnosis, positions=[row]))))[0]
