@@ -136,7 +136,7 @@ class _Groups:
         yield items.num(concepts.SWALLOW_COUNT, len(analysis.swallows), codes.UNITY)
         yield items.num(concepts.OMITTED, analysis.notable_omitted, codes.UNITY)
         described = (f"{label}: {text}" for label, text in facts.recording(self._study))
-        notes = [*described, facts.quality(self._study), *quality.warnings, *analysis.source.assumptions]
+        notes = [*described, facts.quality(self._study), *analysis.source.assumptions]
         yield from items.texts(codes.COMMENT, notes)
 
     def _sphincters(self) -> Iterator[Dataset]:

@@ -140,7 +140,7 @@ def report_name(fingerprint: str) -> str:
 
 
 def review(study: Study) -> list[str]:
-    analysis = study.analysis
-    unfamiliar = analysis.quality.unfamiliar
-    said = not unfamiliar or any(unfamiliar.lower().rstrip(".") in item.lower() for item in analysis.review)
-    return [wording.sentence(item) for item in (*analysis.review, "" if said else unfamiliar) if item]
+    """Warnings about the signal come first, because they bear on every number."""
+    found = study.analysis.quality
+    items = (found.unfamiliar, *found.warnings, *study.analysis.review)
+    return list(dict.fromkeys(wording.sentence(item) for item in items if item))

@@ -163,11 +163,11 @@ def _conclusion(page: FrontPage, study: Study, width: float, room: _Room) -> Blo
         rule = [line for text in texts for line in paragraph(text, split - 2 * PANEL_PADDING, _PROSE)]
         return rule, bullets(summary, width - split - 6 - 2 * PANEL_PADDING, _PROSE), split
 
-    # The shortest layout wins. Reasons run on in one paragraph only on a crowded page.
+    # The shortest layout wins, a lopsided one only by two lines. Reasons run on only when the page is crowded.
     forms = [reasons] if room in _ROOMS[:2] else [reasons, [" ".join(reasons)]]
     rule, seen, split = min(
-        (prose(width * share, texts) for texts in forms for share in (0.5, 0.45, 0.55, 0.41)),
-        key=lambda layout: max(len(layout[0]) + 1 + bool(diagnosis.label), len(layout[1])),
+        (prose(width * share, texts) for texts in forms for share in (0.5, 0.45, 0.55, 0.41, 0.64)),
+        key=lambda layout: max(len(layout[0]) + 1 + bool(diagnosis.label), len(layout[1])) + (layout[2] > width * 0.6),
     )
     chicago = [
         text_line("CHICAGO v4.0, FROM PROTOCOL SWALLOWS ONLY", LABEL),
@@ -213,7 +213,7 @@ def _sign_off(page: FrontPage, study: Study, width: float, room: _Room) -> list[
     left_width = width * 0.66
     right_width = width - left_width - _GAP
     items = facts.review(study)
-    listed = bullets(items, left_width, SMALL) or [text_line("Nothing was flagged.", SMALL)]
+    listed = bullets(items, left_width, SMALL) or [text_line("Nothing beyond what is stated above.", SMALL)]
     review = [
         *subheading("Check before signing", left_width, titles.QUALITY, 4),
         *page.fitted("Check before signing", items, listed, room.review),

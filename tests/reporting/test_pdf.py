@@ -106,7 +106,10 @@ def test_without_a_profile_there_are_sensor_numbers_and_no_centimetres():
 def test_what_is_missing_is_named():
     marks = Landmarks(unmeasured={"gastric_cm": "the catheter ends in the chest"})
     quality = Quality(
-        analysable_s=600, excluded=[Stretch(start_s=60, end_s=360, reason="coiled")], unfamiliar="odd noise"
+        analysable_s=600,
+        excluded=[Stretch(start_s=60, end_s=360, reason="coiled")],
+        unfamiliar="odd noise",
+        warnings=["IRP may be off."],
     )
     analysis = changed(SMALL, identity=Identity(), typical_landmarks=marks, landmarks=[marks], quality=quality)
     first, *rest = page_texts(pdf_of(analysis))
@@ -114,7 +117,7 @@ def test_what_is_missing_is_named():
         "Patient not identified",
         "stomach not in view",
         "UES not in view",
-        "Odd noise.",
+        "Odd noise. • IRP may be off.",
         "No foregut surgery",
     ):
         assert phrase in first
