@@ -86,7 +86,7 @@ def read_text(path: Path) -> str:
         raise Refusal(f"{path.name}: {refusal}") from None
     if "\0" in text:
         raise Refusal(f"{path.name} is not a text file")
-    return re.sub(r"\r+\n?", "\n", text).rstrip("\x1a")
+    return re.sub(r"\r+\n?", "\n", unicodedata.normalize("NFC", text)).rstrip("\x1a")
 
 
 def is_workbook(path: Path) -> bool:
@@ -126,7 +126,7 @@ def _cell_text(value: object) -> str:
         return value.isoformat("seconds")
     if isinstance(value, float):
         return f"{value:.15g}"
-    return "" if value is None else str(value).strip()
+    return "" if value is None else unicodedata.normalize("NFC", str(value)).strip()
 
 
 def split_rows(text: str) -> list[Row]:

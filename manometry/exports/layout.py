@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from manometry.errors import Refusal
-from manometry.tables import SEPARATORS, decode, parse_number
+from manometry.tables import MAX_COLUMNS, SEPARATORS, decode, parse_number
 
 SPACES, FIXED = " ", ""
 """Two more separators: any run of blanks, and none at all between fields of a fixed width."""
@@ -105,6 +105,8 @@ def find_layout(head: list[bytes]) -> Layout:
     rows = [cells for line in body if _is_data(cells := split(line, separator))]
     lengths = [len(cells) for cells in rows]
     width = max(lengths, key=lambda length: (lengths.count(length), length))
+    if width > MAX_COLUMNS:
+        raise Refusal(f"the table has {width} columns; the limit is {MAX_COLUMNS}, with a row for each sample")
     titles, header, labels = _find_header(above, separator, width)
     if separator == FIXED:
         width = len(labels)

@@ -6,7 +6,7 @@ import tempfile
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
@@ -15,12 +15,15 @@ from manometry.exports.columns import Columns, find_columns
 from manometry.exports.layout import Layout, find_layout, split
 from manometry.exports.source import Source, open_source
 from manometry.exports.timeline import CHUNK_ROWS, Grid, Stamps, count_grid, time_grid
-from manometry.exports.vendors import find_vendor
+from manometry.exports.vendors import Vendor, find_vendor
 from manometry.identity import Identity
 from manometry.model import Pressure
 from manometry.recording import MAX_RATE_HZ, Marker, Recording, check_limits
 from manometry.samples import FileSamples
 from manometry.tables import fold, parse_number, quoted
+
+if TYPE_CHECKING:
+    from manometry.exports.rows import Block
 
 MAX_MARKERS = 50_000
 
@@ -104,6 +107,53 @@ class _Spool:
         return FileSamples(self._file, (self.count, self._width), np.float32, scale=scale)
 
 
+class _Table:
+    """What the blocks of an export add up to. Stamps are seconds, or sample numbers of `stamp_s` each."""
+
+    def __init__(self, columns: Columns, vendor: Vendor, stamp_s: float, stamps: Stamps, files: ExitStack) -> None:
+        self._columns, self._stamp_s, self.stamps = columns, stamp_s, stamps
+        self.pressure = _Spool(len(columns.pressure), files)
+        self.impedance = _Spool(len(columns.impedance), files) if columns.impedance else None
+        self.marks: list[tuple[float, str]] = []
+        self.unmet_peaks = dict(enumerate(vendor.peaks))
+        self._last_mark = (-2, "")
+
+    def add(self, block: "Block") -> None:
+        start, values = self.stamps.count, block.pressure
+        stamps = np.arange(start, start + len(values), 1.0) if block.stamps is None else block.stamps
+        stamps = stamps * (self._columns.seconds_per_unit or 1)
+        self.stamps.append(stamps)
+        _check_span((self.stamps.last - self.stamps.first) * self._stamp_s)
+        check_limits(MAX_RATE_HZ, self.stamps.count, values.shape[1])
+        values[np.isinf(values)] = np.nan
+        self.pressure.append(values)
+        if self.impedance:
+            self.impedance.append(block.impedance)
+        for sensor, peak in list(self.unmet_peaks.items()):
+            if (values[:, sensor] > peak - 1).any():
+                del self.unmet_peaks[sensor]
+        for row, text in block.marks:
+            # A button that is held down marks every sample.
+            if self._last_mark != (start + row - 1, text):
+                self.marks.append((stamps[row], _marker_text(text)))
+            self._last_mark = (start + row, text)
+        _check_marker_count(len(self.marks))
+
+    def put_on_grid(self, stated_hz: float | None, notes: list[str]) -> float:
+        """Returns the rate."""
+        if not self.stamps.count:
+            raise Refusal("the table has no rows of pressures")
+        grid = time_grid(self.stamps, stated_hz) if self._columns.seconds_per_unit else count_grid(self.stamps)
+        rate_hz = round(1 / (grid.period * self._stamp_s), 9)
+        check_limits(rate_hz, grid.size, len(self._columns.pressure))
+        if missing := grid.size - self.stamps.count:
+            for spool in filter(None, (self.pressure, self.impedance)):
+                spool.spread(grid, self.stamps)
+            gaps = "1 gap" if grid.gaps == 1 else f"{grid.gaps} gaps"
+            notes.append(f"The export has {gaps} in time, {missing / rate_hz:.2f} s in all.")
+        return rate_hz
+
+
 def _read(source: Source, given_hz: float | None, files: ExitStack) -> Recording:
     from manometry.exports.rows import Rows
 
@@ -117,72 +167,39 @@ def _read(source: Source, given_hz: float | None, files: ExitStack) -> Recording
         impedance=columns.impedance[::-1] if vendor.system == "laborie" else columns.impedance,
     )
     stated_hz = vendor.rate_hz or given_hz
-    if vendor.rate_hz:
-        check_same_rate(vendor.rate_hz, given_hz)
-    if columns.seconds_per_unit:
-        unit_s = columns.seconds_per_unit
-    elif stated_hz:
-        unit_s = 1 / stated_hz
-    else:
+    if stated_hz:
+        check_same_rate(stated_hz, given_hz)
+    elif not columns.seconds_per_unit:
         raise Refusal("the table has no time column and states no sampling rate; give the rate with --rate")
-    sensor_count = len(columns.pressure)
-    check_limits(stated_hz or 1, 0, sensor_count)
-    _check_span(_last_stamp(source, layout, columns) * unit_s)
+    stamp_s = 1 / stated_hz if stated_hz and not columns.seconds_per_unit else 1
+    check_limits(stated_hz or 1, 0, len(columns.pressure))
+    _check_span(_last_stamp(source, layout, columns) * (columns.seconds_per_unit or stamp_s))
 
-    pressure, impedance = _Spool(sensor_count, files), _Spool(len(columns.impedance), files)
+    rows, notes = Rows(source, layout, columns), list(columns.notes)
     with tempfile.TemporaryFile() as stamp_file:
-        # Sample numbers stay whole numbers.
-        stamps, to_stamp = Stamps(stamp_file), columns.seconds_per_unit or 1
-        stamp_s = unit_s / to_stamp
-        rows = Rows(source, layout, columns)
-        marks: list[tuple[float, str]] = []
-        previous = (-2, "")
+        table = _Table(columns, vendor, stamp_s, Stamps(stamp_file), files)
         for block in rows:
-            start = pressure.count
-            times = (
-                np.arange(start, start + len(block.pressure), 1.0) if block.stamps is None else block.stamps * to_stamp
-            )
-            stamps.append(times)
-            _check_span((stamps.last - stamps.first) * stamp_s)
-            check_limits(MAX_RATE_HZ, stamps.count, sensor_count)
-            if np.isinf(block.pressure).any():
-                block.pressure[np.isinf(block.pressure)] = np.nan
-            pressure.append(block.pressure)
-            if columns.impedance:
-                impedance.append(block.impedance)
-            for row, text in block.marks:
-                # A button that is held down marks every sample.
-                if previous != (start + row - 1, text):
-                    marks.append((times[row], _marker_text(text)))
-                previous = (start + row, text)
-            _check_marker_count(len(marks))
-        if not stamps.count:
-            raise Refusal("the table has no rows of pressures")
+            table.add(block)
+        rate_hz = table.put_on_grid(stated_hz, notes)
+    check_same_rate(rate_hz, given_hz)
+    if table.unmet_peaks:
+        notes.append("The rows never reach the highest pressures that the header states: part may be missing.")
 
-        grid = time_grid(stamps, stated_hz) if columns.seconds_per_unit else count_grid(stamps)
-        rate_hz = round(1 / (grid.period * stamp_s), 9)
-        check_same_rate(rate_hz, given_hz)
-        check_limits(rate_hz, grid.size, sensor_count)
-        notes = list(columns.notes)
-        if grid.size > stamps.count:
-            for spool in (pressure, impedance) if columns.impedance else (pressure,):
-                spool.spread(grid, stamps)
-            gaps = "1 gap" if grid.gaps == 1 else f"{grid.gaps} gaps"
-            notes.append(f"The export has {gaps} in time, {(grid.size - stamps.count) / rate_hz:.2f} s in all.")
-
-    _check_marker_count(len(marks) + len(rows.annotations))
-    marks += _annotations(rows.annotations, layout, to_stamp if columns.seconds_per_unit else 1 / stamp_s, notes)
+    _check_marker_count(len(table.marks) + len(rows.annotations))
+    marks = table.marks + _annotations(rows.annotations, layout, columns.seconds_per_unit or 1 / stamp_s, notes)
+    marks_s = [((stamp - table.stamps.first) * stamp_s, text) for stamp, text in marks]
+    markers = _markers(marks_s, table.pressure.count / rate_hz, notes)
     recording = Recording(
-        samples=pressure.samples(list(columns.to_mmhg)),
+        samples=table.pressure.samples(list(columns.to_mmhg)),
         rate_hz=rate_hz,
         catheter=vendor.catheter,
         order_known=vendor.order_known,
         system=vendor.system,
-        markers=_markers([((at - stamps.first) * stamp_s, text) for at, text in marks], grid.size / rate_hz, notes),
+        markers=markers,
         identity=Identity(patient_name=vendor.patient_name),
         format_name=vendor.format_name,
         notes=tuple(notes),
-        impedance_kohm=impedance.samples(columns.to_kohm) if columns.impedance else None,
+        impedance_kohm=table.impedance.samples(columns.to_kohm) if table.impedance else None,
     )
     files.pop_all()
     return recording

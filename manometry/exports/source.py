@@ -49,12 +49,17 @@ class Source:
 
     def blocks(self, offset_bytes: int) -> Iterator[bytes]:
         """Lines end in \\n or \\r\\n. Only the last block may end without."""
-        self._file.seek(offset_bytes)
-        while block := self._file.read(BLOCK_BYTES):
+        while True:
+            # The line's end is found first, so that a block is read in one piece and never copied.
+            self._file.seek(offset_bytes + BLOCK_BYTES)
             rest = self._file.readline(HEAD_BYTES)
             if len(rest) == HEAD_BYTES:
                 raise Refusal(f"a line is longer than {HEAD_BYTES:,} bytes, so this is not a table of pressures")
-            yield block + rest
+            self._file.seek(offset_bytes)
+            if not (block := self._file.read(BLOCK_BYTES + len(rest))):
+                return
+            offset_bytes += len(block)
+            yield block
 
 
 @contextmanager

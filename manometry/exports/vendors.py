@@ -26,6 +26,8 @@ class Vendor:
     rate_hz: float | None = None
     patient_name: str = ""
     catheter: Catheter | None = None
+    peaks: tuple[float, ...] = ()
+    """Each sensor's highest value, as the header states it."""
 
 
 def find_vendor(layout: Layout, columns: Columns) -> Vendor:
@@ -44,7 +46,11 @@ def find_vendor(layout: Layout, columns: Columns) -> Vendor:
             raise Refusal(f"the column of sensor P{min(absent)} is missing")
         name = "Laborie/MMS ASC" if "samplerate" in settings or layout.separator == FIXED else "Laborie/MMS CSV"
         proximal_first = tuple(sorted(in_file_order, key=lambda index: -numbers[index]))
-        return Vendor(name, proximal_first, True, "laborie", rate_hz, _person_name(settings.get("name", [])))
+        highest = [parse_number(cell) for cell in settings.get("max", [])] + [None] * layout.width
+        peaks = [peak for index in proximal_first if (peak := highest[columns.pressure[index] - 1]) is not None]
+        patient_name = _person_name(settings.get("name", []))
+        complete = len(peaks) == len(labels)
+        return Vendor(name, proximal_first, True, "laborie", rate_hz, patient_name, peaks=tuple(peaks * complete))
     if "sf" in settings and not labels:
         raise Refusal("this Laborie export has lost the line that names its columns")
 

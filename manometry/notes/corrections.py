@@ -11,6 +11,7 @@ from manometry.errors import Refusal
 from manometry.notes.calendar import readings
 from manometry.notes.protocol import Kind
 from manometry.notes.times import take_clock, take_day, take_elapsed
+from manometry.notes.vocabulary import MAX_CHARACTERS
 from manometry.recording import Recording
 from manometry.tables import is_workbook, quoted, read_rows, read_text
 
@@ -26,6 +27,10 @@ _LANDMARKS: dict[LandmarkName, str] = {
 }
 _IN_ORDER = ("ues", "transition", "les_upper", "les_lower", "gastric")
 _KINDS = {"wet": "wet swallows|wet swallow|wet|ws", "mrs": "mrs", "rdc": "rdc", "rest": "rest|baseline"}
+_FIRST_WORDS = "|".join(
+    ["add|drop|remove|delete|exclude|protocol|supine|upright|landmark|move", *_KINDS.values(), *_LANDMARKS.values()]
+).replace(" ", "[ _]")
+_HEADER = re.compile(r"action\b\D*|corrections?\b.*", re.IGNORECASE)
 _DECIMAL = r"\d{1,9}(?:\.\d+)?"
 _JOINT = "to|until|[-\N{EN DASH}]"
 
@@ -105,6 +110,8 @@ def read_corrections(path: Path, recording: Recording) -> Corrections:
         try:
             if count >= MAX_LINES:
                 raise Refusal(f"the file has more than the limit of {MAX_LINES:,} corrections")
+            if len(text) > MAX_CHARACTERS:
+                raise Refusal(f"the line is longer than the limit of {MAX_CHARACTERS:,} characters")
             line = _Line(_plain_numbers(text), recording)
             if line.take("version"):
                 if not line.take("1$"):
@@ -113,8 +120,9 @@ def read_corrections(path: Path, recording: Recording) -> Corrections:
                 line.take("swallows?")
                 times_s = swallows["add" if action == "add" else "drop"]
                 times_s.append(line.instant_s())
-                while line.rest:
+                while re.search(r"\d|^(to|until)\b", line.rest):
                     times_s.append(line.instant_s())
+                line.rest = ""  # Words without a number are the reason.
             elif line.take("exclude"):
                 start_s = line.start_s()
                 line.take(_JOINT)
@@ -149,9 +157,11 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         lines = [(row.line, " ".join(row.cells)) for row in read_rows(path)]
     else:
         lines = list(enumerate(read_text(path).split("\n"), 1))
+    lines = [(number, " ".join(re.sub(r"(?s)(^|\s)#.*", "", text).split()).strip(" ,;")) for number, text in lines]
+    header = next((number for number, text in lines[:10] if _HEADER.fullmatch(text)), 0)
     for number, text in lines:
-        text = " ".join(re.sub(r"(^|\s)#.*", "", text, flags=re.DOTALL).split()).strip(" ,;")
-        if text and not re.fullmatch(r"(?i)(action|corrections?)\b[^\d]*", text):
+        title = number < header and not re.match(rf"(?i)({_FIRST_WORDS})\b", text)
+        if text and not title and not _HEADER.fullmatch(text):
             yield number, text
 
 
@@ -159,6 +169,8 @@ def _plain_numbers(text: str) -> str:
     """A comma between digits is a decimal mark, unless commas separate the whole line."""
     if re.match(r"[A-Za-z_ ]+,(?! )", text):
         return text.replace(",", " ")
+    if grouped := re.match(r"(?i)(add|drop|remove|delete)\D+(\d\d? \d{3})(?!\d)", text):
+        raise Refusal(f"{quoted(grouped[2])} can be read in two ways; write one number, or two with `, ` between")
     if unclear := re.search(r"\d+,\d{3}\S*|\d+,\d+[.,]\d\S*|\d+\.\d+,\d\S*", text):
         raise Refusal(f"{quoted(unclear[0])} can be read in two ways; use a decimal point, and a space between numbers")
     return re.sub(r"(?<=\d),(?=\d)", ".", text)

@@ -11,7 +11,7 @@ from manometry.notes.calendar import Stamp, place, readings
 from manometry.notes.diary_rows import Line, When, read_lines
 from manometry.notes.entries import LONGEST_MEAL_S, USUAL_S, Entry, build_diary, diary_from_markers, sense_of
 from manometry.notes.times import DAY_S, Clock
-from manometry.notes.vocabulary import NUMBER, UNKNOWN, Vocabulary, Words, vocabulary
+from manometry.notes.vocabulary import MAX_CHARACTERS, NUMBER, UNKNOWN, Vocabulary, Words, vocabulary
 from manometry.notes.words import CONTEXT_WORDS, SYMPTOM_WORDS
 from manometry.recording import Recording
 from manometry.tables import fold, quoted, read_rows
@@ -31,6 +31,8 @@ def read_diary(path: Path, recording: Recording, words: Words | None = None) -> 
     try:
         if len(rows) > MAX_ROWS:
             raise Refusal(f"the diary has more than the limit of {MAX_ROWS:,} rows")
+        if long := next((row for row in rows if sum(map(len, row.cells)) > MAX_CHARACTERS), None):
+            raise Refusal(f"line {long.line} is longer than the limit of {MAX_CHARACTERS:,} characters")
         titles, lines = read_lines(rows, known)
         _check_patient(titles, recording)
         entries, notes = _entries(lines, recording, known)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
 from manometry.errors import Refusal
-from manometry.notes.times import Clock, Day, take_clock, take_day, take_elapsed, take_span
+from manometry.notes.times import DAY_S, Clock, Day, take_clock, take_day, take_elapsed, take_span
 from manometry.notes.vocabulary import UNKNOWN, Vocabulary
 from manometry.notes.words import CONTEXT_WORDS, SYMPTOM_WORDS
 from manometry.tables import Row, fold, parse_number, quoted
@@ -63,6 +64,7 @@ def read_lines(rows: Sequence[Row], known: Vocabulary) -> tuple[list[str], list[
     columns: list[Column] = []
     headed = {row.sheet for row in rows if _columns(row, known)}
     military = any(re.fullmatch(r"0\d[0-5]\d", cell) for row in rows for cell in row.cells)
+    rows = _without_serials(rows)
     sheet = None
     for row in rows:
         if row.sheet != sheet:
@@ -77,6 +79,24 @@ def read_lines(rows: Sequence[Row], known: Vocabulary) -> tuple[list[str], list[
         else:
             lines += _lines(row, columns, military)
     return titles, lines
+
+
+def _without_serials(rows: Sequence[Row]) -> Sequence[Row]:
+    """A spreadsheet's cell that has lost its format shows days since 1899: 46085.52, or 0.52 for a time alone."""
+    cells = [cell for row in rows for cell in row.cells]
+    fractions = any(re.fullmatch(r"0[.,]\d{5,}", cell) for cell in cells)
+    timed = fractions or any(re.fullmatch(r"[45]\d{4}[.,]\d{5,}", cell) or take_clock(cell)[0] for cell in cells)
+    if not timed or any(re.search(r"\b(elapsed|s|seconds)\b", fold(cell)) for row in rows[:5] for cell in row.cells):
+        return rows
+
+    def spelled(cell: str) -> str:
+        days = parse_number(cell)
+        if days is None or not (40_000 <= days < 60_000 or (fractions and 0 < days < 1)):
+            return cell
+        moment = datetime(1899, 12, 30) + timedelta(seconds=round(days * DAY_S))
+        return f"{moment:%H:%M:%S}" if days < 1 else f"{moment:%Y-%m-%d %H:%M:%S}"
+
+    return [replace(row, cells=tuple(map(spelled, row.cells))) for row in rows]
 
 
 def _starts_with_time(row: Row, lines: list[Line]) -> bool:

@@ -55,6 +55,8 @@ def sense_of(entry: Entry, known: Vocabulary) -> Sense:
         stated = [] if denied == len(meanings) - 1 else meanings[:denied]
         ends = "start" not in meanings and (row_ends or "end" in meanings)
         symptoms = [meaning for meaning in stated if meaning in SYMPTOM_WORDS]
+        # `pain gone` reports no symptom, but `pain at the end of lunch` does.
+        ends = ends and (row_ends or not symptoms or set(meanings) <= {*symptoms, "end"})
         sense.symptoms += [] if ends else symptoms
         # `pain after lunch` and `pain lying down` start no meal and no rest.
         stated = stated[: stated.index("relative")] if "relative" in stated else stated

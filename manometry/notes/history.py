@@ -15,7 +15,7 @@ from manometry.notes.history_words import KEYS, TERMS
 from manometry.notes.vocabulary import NUMBER, UNKNOWN, Token, Vocabulary, listed, plain_words
 from manometry.tables import Row, is_workbook, quoted, read_rows, read_text, split_rows
 
-MAX_CHARACTERS = 50_000
+MAX_CHARACTERS = 10_000
 
 _KEYS = {" ".join(plain_words(phrase)): key for key, phrase in listed(KEYS)}
 _TERMS = Vocabulary(listed(TERMS))
@@ -58,7 +58,8 @@ def _key(label: str) -> str | None:
 
 
 def _from_text(text: str, suffix: str) -> list[tuple[str, str]]:
-    if text.lstrip().startswith("{") or re.match(r"\s*\[\s*\{", text):
+    text = re.sub(r"(?m)^[ \t]*(//|```).*", "", text.replace("\xa0", " "))
+    if re.search(r"(?m)^[ \t\[]*\{", text):
         try:
             # As pairs, so that a key given twice keeps both answers.
             return list(_flatten("", json.loads(text, object_pairs_hook=tuple)))
@@ -94,6 +95,19 @@ def _flatten(label: str, value: object) -> Iterator[tuple[str, str]]:
 def _from_rows(rows: list[Row]) -> list[tuple[str, str]]:
     """Keys down the first column, or along a header with one row below it."""
     for index, row in enumerate(rows[:-1]):
+        labels = [cell.lower() for cell in row.cells]
+        if all(places := [[labels.index(word) for word in words if word in labels] for words in _HEADINGS]):
+            (key, *_), (value, *_) = places
+            # Whatever else a row holds is read as a note, in case it names an operation.
+            return [
+                pair
+                for below in rows[index + 1 :]
+                if below.cells != row.cells
+                for pair in [
+                    (below.cell(key) or "notes", below.cell(value)),
+                    *(("notes", cell) for column, cell in enumerate(below.cells) if column not in (key, value)),
+                ]
+            ]
         keys = [_key(cell) for cell in row.cells if cell]
         if len(keys) > 1 and all(keys[:2]) and keys[0] != keys[1] and (len(keys) > 2 or index == len(rows) - 2):
             if len(keys) == 2 and _key(rows[-1].cells[0]) in ("surgery", "opioids", "indication", "symptoms"):

@@ -1,6 +1,7 @@
 """The Chicago protocol, from the markers that a technician typed."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -23,7 +24,7 @@ _VOLUME = re.compile(r"(?<![\d.,])(?:(\d{1,2}) ?[x×*] ?)?(\d{1,4}(?:[.,]\d+)?)[
 _SERIES = re.compile(r"swallows|schlucke\b|schlücke|deglutitions|degluciones|tragos|deglutizioni|\d ?x\b|\bx ?\d")
 
 
-@dataclass
+@dataclass(eq=False)
 class _Mark:
     at_s: float
     kind: Kind | None
@@ -53,7 +54,7 @@ def protocol_from_markers(markers: Sequence[Marker], words: Words | None = None)
             if last and since_s <= LONGEST_S[mark.kind] and (mark.kind != "wet" or _opens_series(last)):
                 last.end_s = mark.at_s
             continue
-        spoilt = bool({"invalid", "no"} & set(mark.meanings))
+        spoilt = _is_spoilt(mark.meanings)
         if last and (spoilt or "repeat" in mark.meanings) and same_number and last.position == mark.position:
             steps.remove(last)
             last = None
@@ -84,6 +85,15 @@ def protocol_from_markers(markers: Sequence[Marker], words: Words | None = None)
     )
 
 
+def _is_spoilt(meanings: list[str]) -> bool:
+    """`WS 3 no peristalsis` and `WS 4 double peak` describe swallows that count, and may matter most."""
+    padded = ["", *meanings, ""]
+    return meanings[0] == "no" or any(
+        word == "invalid" and before != "no" and after != UNKNOWN
+        for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
+    )
+
+
 def _opens_series(mark: _Mark) -> bool:
     return mark.series or ("start" in mark.meanings and mark.number is None)
 
@@ -109,7 +119,7 @@ def _read(marker: Marker, known: Vocabulary) -> _Mark:
     elif ml is not None and ml != WET_ML:
         if bare and ml == MRS_ML and series:
             kind = "mrs"
-        elif RDC_ML[0] <= ml <= RDC_ML[1] and not has & {UNKNOWN, "snack"}:
+        elif RDC_ML[0] <= ml <= RDC_ML[1] and UNKNOWN not in has:
             kind, tentative = "rdc", True
     elif "wet" in has or (bare and (ml or {"water", "swallow"} <= has or "wet" in (token.text for token in tokens))):
         kind = "wet"
@@ -157,10 +167,11 @@ def _settle_tentative(marks: list[_Mark]) -> None:
 
 def _close_series(steps: list[_Mark], marks: list[_Mark]) -> None:
     """`10 wet swallows`, with no marker for each, lasts until the next part of the protocol."""
+    times_s = [mark.at_s for mark in marks]
     for step in steps:
         if step.kind == "wet" and step.series and step.end_s is None:
-            after = (mark for mark in marks if step.at_s < mark.at_s <= step.at_s + LONGEST_S["wet"])
-            for mark in after:
+            for index in range(bisect_right(times_s, step.at_s), bisect_right(times_s, step.at_s + LONGEST_S["wet"])):
+                mark = marks[index]
                 if mark.kind or mark.position != step.position or {"other_bolus", "meal", "end"} & set(mark.meanings):
                     step.end_s = mark.at_s
                     break

@@ -92,7 +92,8 @@ def _month(name: str) -> int | None:
 def take_day(text: str) -> tuple[Day | None, str]:
     """The day that the text begins with, and the rest."""
     if match := re.match(r"(?i)(?:day|tag|jour|d[ií]a|giorno|dag) ?(\d)(?![\d:.]\d)[\s,:]*", text):
-        return take_day(text[match.end() :])[0] or Day(number=int(match[1])), take_day(text[match.end() :])[1]
+        day, rest = take_day(text[match.end() :])
+        return day or Day(number=int(match[1])), rest
     if match := re.match(r"([^\W\d_]+)\.?,?\s*(?=\d|$|\w+\.? \d)", text):
         weekday = next((number for number, names in enumerate(_WEEKDAYS) if fold(match[1]) in names.split()), None)
         if weekday is not None:

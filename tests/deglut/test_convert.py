@@ -1,8 +1,6 @@
-import socket
 import subprocess
 import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import pytest
 from numpy.testing import assert_array_equal
@@ -14,6 +12,7 @@ from manometry.catheters import CE4_0062
 from manometry.exports import read_export
 from tests.export_files import everything, manoview, plain, pressures
 from tests.needs import program
+from tests.peers import free_port, is_open, wait_for
 
 VALUES = pressures()
 
@@ -39,17 +38,11 @@ def export(tmp_path):
 
 @contextmanager
 def storescp(folder, *flags):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     folder.mkdir()
     with subprocess.Popen([program("storescp"), "--promiscuous", "-od", folder, *flags, str(port)]) as process:
         try:
-            deadline = time.monotonic() + 60
-            while time.monotonic() < deadline:
-                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.05)
+            wait_for(lambda: is_open(port))
             yield "--host", "127.0.0.1", "--port", port
         finally:
             process.kill()

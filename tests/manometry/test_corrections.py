@@ -51,11 +51,12 @@ FORMS = {
         ues 4 from +1:00
         add +0:12:34.5
         remove 1 min
-        drop 16 h
+        drop 16 h only a cough
         exclude +2:00:00 to +2:10:00 catheter pulled
         ws 120-480 supine
         mrs 500 s""",
-    "sheet.csv": """action;value;to;
+    "sheet.csv": """Study 12, checked
+        action;value;to;
         les_upper;27,5
         ues;4;3600
         add;754,5;;
@@ -85,7 +86,8 @@ def test_single_swallows_and_open_ends(read):
         ("add 10\ndorp 20", {}, "line 2: expected add, drop"),
         ("add", {}, "expected a time"),
         ("add -5", {}, "expected a time"),
-        ("add 10 please", {}, "found 'please'"),
+        ("drop 10 to end", {}, "found 'to end'"),
+        ("drop 1 200.5", {}, "two ways"),
         ("add 1,234", {}, "two ways"),
         ("add 90000", {}, "past the end"),
         ("add 14:05:10", {"start": None}, "--start"),

@@ -104,6 +104,12 @@ SPELLINGS = {
         14:07,5 min,chest pain
         22:30,8 h,supine
         01:12,,heartburn""",
+    "cells that lost their format": """date,start,end,event
+        46085,0.520833333,0.541666667,lunch
+        46085,0.588194444,,chest pain at the end of a walk
+        46085,0.9375,0.270833333,supine
+        46086,0.05,,heartburn
+        46086,0.06,,heartburn gone""",
     "four digits": "time,event\n1230-1300,lunch\n1407,chest pain\n2230-0630,supine\n0112,heartburn",
     "ticks": """From,To,Meal,Lying,Chest pain,Heartburn
         12:30,13:00,soup,,,

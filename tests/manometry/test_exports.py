@@ -61,6 +61,12 @@ def test_real_manoview_exports_are_read_but_too_slow_to_analyse(name, step_s, ma
         check_analysable(recording)
 
 
+def test_a_laborie_export_cut_at_a_line_end_is_noted(read, real_recording):
+    lines = real_recording.read_bytes().splitlines(keepends=True)
+    for count, noted in ((len(lines), False), (300, True)):
+        assert ("part may be missing" in " ".join(read(b"".join(lines[:count])).notes)) == noted
+
+
 def with_blank_rows(text, blank):
     lines = text.splitlines()
     return "\n".join([blank, lines[0], blank, *lines[1:50], blank, blank, *lines[50:], blank]) + "\n"
@@ -331,6 +337,7 @@ REFUSED = {
     "P7 is missing": laborie_csv(WHOLE).replace("P7,", "P37,"),
     "two columns are labelled 'P6'": laborie_csv(WHOLE).replace("P7,", "P6,"),
     "the limit is 96": manoview(pressures(20, 100)),
+    "a row for each sample": plain(pressures(36, 500)),
     "an ECG": plain(VALUES[:, :6], ["time", "I", "II", "III", "aVR", "aVL", "aVF"], rate=50),
     "no pressure channels": plain(VALUES[:, :2], ["time", "pH1", "Z1"], rate=50),
     "decimal mark is also its separator": plain(VALUES, ["time", *NAMES], rate=50).replace(".", ","),

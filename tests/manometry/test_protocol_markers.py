@@ -22,7 +22,8 @@ def steps(*texts, words=None):
 KINDS = {
     "wet": """Wet Swallow #3; WS; ws3; WS_10; # WS 2; 5 ml; 5ML; 5 cc; 5,0 ml; 5-ml bolus 2; wet; Wet 4; WETSWALLOW;
         Swallow 5 mL water; water swallow no. 2; Wasserschluck 1; Schluck 5ml; Nassschluck; déglutition humide 3;
-        Deglución húmeda; deglutizione umida; natte slik 2; Wet swallow 2 (chest pain); 5 ml H2O""",
+        Deglución húmeda; deglutizione umida; natte slik 2; Wet swallow 2 (chest pain); 5 ml H2O;
+        WS 3 no peristalsis; WS 4 double peak; WS 5 failed; WS 6 no artefact; WS 7 after 30 sec""",
     "mrs": "MRS; mrs 2; Multiple Rapid Swallows; MRS 5 x 2 ml; 5x2ml; Mehrfachschlucke; degluciones rápidas",
     "rdc": """RDC; Rapid drink challenge; RDC 200 ml water; free drinking; Schnelltrinktest;
         multiple water swallows 200 ml""",
@@ -31,7 +32,7 @@ KINDS = {
         Meal swallow;
         Trockenschluck; 200 ml; 2 ml; 2.5 ml; 0,5 ml; 15 ml; 25ml; Wet swallow 10 ml; Gaviscon 5 ml; balloon 5 cc;
         Swallow; Swallow 1; water; wet cough; news; cough after WS 3; WS 3 invalid; WS 4 double swallow; WS end;
-        drank 5 ml; difficulty swallowing; chest pain at rest; Supine""",
+        drank 5 ml; difficulty swallowing; no MRS; chest pain at rest; Supine""",
 }
 
 
