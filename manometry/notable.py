@@ -1,6 +1,7 @@
 """The few events that the reader must see, whatever cluster they fell into."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from manometry.measure.swallow import EARLY_IN_RUN, POSSIBLE_SPASM, SIMULTANEOUS
 MOST_NOTABLE = 24
 UNUSUAL = 2.5
 """A distance from the patient's usual swallows, in the clustering's units."""
+_NEAR_SYMPTOM = 2
 _FURTHER_OF_A_KIND = 1.2
 """What each doubling of a kind's count costs, so that hundreds of one finding cannot hide two of another."""
 
@@ -19,7 +21,6 @@ _FURTHER_OF_A_KIND = 1.2
 @dataclass(frozen=True)
 class _Candidate:
     onset_s: float
-    kind: str
     severity: float
     reason: str
 
@@ -44,54 +45,52 @@ def choose_notable(
     candidates = []
     for found in (*_swallow_candidates(swallows, strangeness), *_event_candidates(events)):
         symptom = next((e.name for e in episodes if e.window_start_s <= found.onset_s <= e.window_end_s), None)
-        near = _Candidate(found.onset_s, found.kind, found.severity + 2, f"{found.reason}; near {symptom}")
-        candidates.append(near if symptom else found)
+        candidates.append((found.severity + (_NEAR_SYMPTOM if symptom else 0), found, symptom))
 
-    ranked, seen = [], dict.fromkeys((candidate.kind for candidate in candidates), 0)
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.severity):
-        seen[candidate.kind] += 1
-        ranked.append((candidate.severity - _FURTHER_OF_A_KIND * math.log2(seen[candidate.kind]), candidate))
+    ranked, seen = [], Counter[str]()
+    for severity, found, symptom in sorted(candidates, key=lambda candidate: -candidate[0]):
+        seen[found.reason] += 1
+        notable = Notable(onset_s=found.onset_s, reason=found.reason + (f", near {symptom.lower()}" if symptom else ""))
+        ranked.append((severity - _FURTHER_OF_A_KIND * math.log2(seen[found.reason]), notable))
     ranked.sort(key=lambda entry: -entry[0])
-    chosen = tuple(Notable(onset_s=found.onset_s, reason=found.reason) for _, found in ranked[:MOST_NOTABLE])
-    return chosen, len(ranked) - len(chosen)
+    return tuple(notable for _, notable in ranked[:MOST_NOTABLE]), max(len(ranked) - MOST_NOTABLE, 0)
 
 
 def _swallow_candidates(swallows: Sequence[Swallow], strangeness: Sequence[float]) -> Iterator[_Candidate]:
     for swallow, distance in zip(swallows, strangeness, strict=True):
         size = min((swallow.dci or 0) / limits.HYPERCONTRACTILE_DCI, 2) / 2 + min(distance, 5) / 5
-        latency = (
-            f"latency {swallow.dl_s:g} s, DCI {swallow.dci:,.0f}" if swallow.dl_s is not None and swallow.dci else ""
+        findings = (
+            (swallow.type == "premature", 10, "Premature contraction"),
+            (swallow.type == "hypercontractile", 10, "Hypercontractile swallow"),
+            (swallow.pressurization == "panesophageal", 8, "Panesophageal pressurization"),
+            (swallow.dci_with_les is not None, 7, "Hypercontractile with the LES included"),
+            (EARLY_IN_RUN in swallow.flags, 5, "Early contraction after a run of swallows"),
+            (POSSIBLE_SPASM in swallow.flags, 4, "Early but weak contraction"),
+            (SIMULTANEOUS in swallow.flags, 4, "Simultaneous contraction"),
+            (distance >= UNUSUAL, 2, "Unlike this patient's other swallows"),
         )
-        if swallow.type == "premature":
-            yield _Candidate(swallow.onset_s, "premature", 10 + size, f"Premature contraction: {latency}")
-        elif swallow.type == "hypercontractile":
-            yield _Candidate(swallow.onset_s, "hyper", 10 + size, f"Hypercontractile swallow: DCI {swallow.dci:,.0f}")
-        elif swallow.pressurization == "panesophageal":
-            yield _Candidate(swallow.onset_s, "column", 8 + size, "Panesophageal pressurization")
-        elif swallow.dci_with_les:
-            yield _Candidate(
-                swallow.onset_s, "les", 7 + size, f"Hypercontractile with the LES: DCI {swallow.dci_with_les:,.0f}"
-            )
-        elif EARLY_IN_RUN in swallow.flags:
-            yield _Candidate(swallow.onset_s, "run", 5 + size, f"Early contraction after a run of swallows: {latency}")
-        elif POSSIBLE_SPASM in swallow.flags:
-            yield _Candidate(swallow.onset_s, "weak", 4 + size, f"Early but weak contraction: {latency}")
-        elif SIMULTANEOUS in swallow.flags:
-            yield _Candidate(
-                swallow.onset_s, "simultaneous", 4 + size, f"Simultaneous contraction: DCI {swallow.dci:,.0f}"
-            )
-        elif distance >= UNUSUAL:
-            yield _Candidate(swallow.onset_s, "unusual", 2 + size, "Unlike this patient's other swallows")
+        # Rapid swallows are meant to be unusual, and have their own plots.
+        least = 10 if swallow.step in ("mrs", "rdc") else 0
+        for applies, severity, reason in findings:
+            if applies and severity >= least:
+                yield _Candidate(swallow.onset_s, severity + size, reason)
+                break
 
 
 def _event_candidates(events: Sequence[Event]) -> Iterator[_Candidate]:
     for event in events:
-        size, peak = min((event.peak_mmhg or 0) / 200, 2), f"peak {event.peak_mmhg or 0:.0f} mmHg"
+        size = min((event.peak_mmhg or 0) / 200, 2)
         if event.kind == "spasm":
-            yield _Candidate(event.onset_s, "spasm", 8 + size, f"Simultaneous contraction without a swallow: {peak}")
+            yield _Candidate(event.onset_s, 8 + size, "Spasm without a swallow")
         elif event.kind == "pressurization":
-            yield _Candidate(event.onset_s, "pressurization", 6 + size, f"Pressurization without a swallow: {peak}")
+            yield _Candidate(event.onset_s, 6 + size, "Pressurization without a swallow")
         elif (event.dci or 0) > limits.HYPERCONTRACTILE_DCI:
-            yield _Candidate(
-                event.onset_s, "secondary", 7 + size, f"Hypercontractile wave without a swallow: DCI {event.dci:,.0f}"
-            )
+            yield _Candidate(event.onset_s, 7 + size, "Hypercontractile wave without a swallow")
+
+
+def examples_s(events: Sequence[Event]) -> list[float]:
+    """A middling one of each kind, so that every count can be traced to a plot."""
+    kinds: dict[str, list[float]] = {}
+    for event in sorted(events, key=lambda event: event.peak_mmhg or event.box.end_s - event.box.start_s):
+        kinds.setdefault(event.kind, []).append(event.onset_s)
+    return [onsets_s[len(onsets_s) // 2] for onsets_s in kinds.values()]

@@ -7,10 +7,12 @@ from manometry.analysis import SymptomRow, Tally
 from manometry.findings import Event, EventKind, Quality, Swallow
 from manometry.measure.shape import Shape
 from manometry.measure.swallow import RUN_GAP_S, SIMULTANEOUS
+from manometry.settings import CHICAGO_IRP_LIMITS
 from manometry.tally import tally
 
+_HIGHEST_LIMIT_MMHG = max(limit.supine_mmhg for limit in CHICAGO_IRP_LIMITS)
 _EVENT_NAMES: dict[EventKind, tuple[str, str]] = {
-    "spasm": ("simultaneous contraction", "simultaneous contractions"),
+    "spasm": ("spasm", "spasms"),
     "pressurization": ("pressurization", "pressurizations"),
     "secondary_peristalsis": ("secondary wave", "secondary waves"),
     "transient_les_relaxation": ("transient LES relaxation", "transient LES relaxations"),
@@ -34,7 +36,7 @@ def counted(count: int, one: str, many: str = "") -> str:
 def duration_text(seconds: float) -> str:
     if seconds < 120:
         return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{round(seconds / 3600, 1):g} h"
 
 
 def _listed(items: Sequence[str]) -> str:
@@ -72,7 +74,9 @@ def _rare(swallows: Sequence[Swallow], whole: Tally, events: Sequence[Event]) ->
 def _symptoms(symptoms: Sequence[SymptomRow]) -> str:
     if not symptoms:
         return ""
-    if positive := [f"{row.name} ({row.associated} of {row.evaluable} episodes)" for row in symptoms if row.positive]:
+    if positive := [
+        f"{row.name.lower()} ({row.associated} of {row.evaluable} episodes)" for row in symptoms if row.positive
+    ]:
         return f"Abnormal contractions were associated with {_listed(positive)}."
     associated, episodes = sum(row.associated for row in symptoms), sum(row.episodes for row in symptoms)
     verdict = (
@@ -87,7 +91,7 @@ def _junction(whole: Tally) -> str:
     return (
         ""
         if whole.median_irp is None
-        else f"The median IRP over all measurable swallows was {whole.median_irp:g} mmHg."
+        else f"The median IRP over all measurable swallows was {whole.median_irp:.1f} mmHg."
     )
 
 
@@ -108,6 +112,15 @@ def describe_cluster(group: Tally, shapes: Sequence[Shape]) -> str:
 
 def review_items(quality: Quality, swallows: Sequence[Swallow], unanswered: int, rejected: int) -> Iterator[str]:
     """`unanswered` counts protocol markers at which no swallow was found."""
+    whole = tally(swallows)
+    if not swallows:
+        yield "No swallows were found: check that this is an esophageal recording and that the UES is in view."
+    if whole.evaluable and not whole.types.keys() & {"normal", "fragmented", "hypercontractile"}:
+        yield "No swallow shows effective peristalsis."
+    if whole.median_irp is not None and whole.median_irp >= _HIGHEST_LIMIT_MMHG and not any(s.step for s in swallows):
+        yield f"The EGJ relaxes poorly (median IRP {whole.median_irp:.1f} mmHg); only a protocol study can class that."
+    if blind := sum("faulty" in swallow.unmeasured.get("irp", "") for swallow in swallows):
+        yield f"A faulty sensor in the EGJ or the stomach leaves {counted(blind, 'swallow')} without an IRP."
     if unanswered:
         yield f"No swallow was found at {counted(unanswered, 'protocol marker')}."
     if negative := sum(swallow.irp is not None and swallow.irp < -2 for swallow in swallows):

@@ -15,7 +15,7 @@ from manometry.chicago.diagnose import diagnose
 from manometry.context import Corrections, Diary, History
 from manometry.corrected import corrections_in_words
 from manometry.measure.study import Measurements, measure_study
-from manometry.notable import choose_notable, predefined_events_s
+from manometry.notable import choose_notable, examples_s, predefined_events_s
 from manometry.notes import diary_from_markers, protocol_from_markers
 from manometry.quality.verdict import protocol_doubts, protocol_vetoes
 from manometry.recording import Recording, check_analysable
@@ -106,6 +106,7 @@ def analyse(
         *(at_s for found in clusters for at_s in (*found.typical_s, *found.outlying_s)),
         *(swallow.onset_s for swallow in swallows if swallow.step == "wet"),
         *(item.onset_s for item in (*notable, *rejected)),
+        *examples_s(events),
     ]
     source = _source(recording)
     inputs = [recording.digest, recording.order_known, source, recording.identity, diary, history, salt]

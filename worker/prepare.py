@@ -13,11 +13,14 @@ from manometry.findings import Quality
 from manometry.landmarks.follow import follow_landmarks
 from manometry.landmarks.moved import move_landmarks
 from manometry.measure.excerpt import Excerpts
+from manometry.measure.swallow import NO_PROFILE
 from manometry.quality.repair import Repair
 from manometry.quality.verdict import assess, common_offset_mmhg
 from manometry.recording import MIN_DURATION_S, Recording
+from ml.detection.dense import DenseDetector
 from ml.detection.detector import Candidates, Detector
 from ml.detection.familiarity import unfamiliar
+from ml.detection.load import load_detector
 from ml.orientation import orient
 
 Progress = Callable[[str], None]
@@ -45,7 +48,10 @@ def prepare(
     progress: Progress,
 ) -> Prepared:
     progress("checking the signal")
-    oriented = orient(recording, coarsen(recording), detector)
+    # Only the dense detector is taught to ignore swallows that run upwards.
+    oriented = orient(
+        recording, coarsen(recording), detector if isinstance(detector, DenseDetector) else load_detector()
+    )
     coarse = oriented.coarse
     repair = Repair.plan(coarse, corrections.excluded)
     if (~repair.excluded_rows).sum() < MIN_DURATION_S * COARSE_HZ / 2:
@@ -66,6 +72,8 @@ def prepare(
     progress("finding landmarks")
     anatomy = follow_landmarks(coarse, swallows.onsets_s, posture_changes_s)
     anatomy = move_landmarks(anatomy, corrections.landmarks, coarse.depths_cm)
+    if recording.profile is None:
+        anatomy = anatomy.without_lengths(NO_PROFILE)
     if offset_mmhg := 0 if strange else common_offset_mmhg(anatomy.typical, coarse.depths_cm):
         repair, anatomy = repair.lowered(offset_mmhg), anatomy.lowered(offset_mmhg)
         coarse.mmhg[:] -= offset_mmhg

@@ -124,18 +124,21 @@ def _too_few(primary: Sequence[Swallow]) -> Iterator[str]:
             s.unmeasured.get("type") or s.unmeasured.get("irp") or CROWDED for s in primary if not _evaluable(s)
         )
         why = f" ({causes.most_common(1)[0][0]})" if causes else ""
-        yield f"Only {count} of {len(primary)} wet swallows can be evaluated{why}; {FEWEST_PRIMARY} are needed."
+        some = f"Only {count}" if count else "None"
+        yield f"{some} of the {len(primary)} wet swallows {'have' if count > 1 else 'has'} both a class and an IRP{why}."
+        yield f"Chicago v4.0 needs {FEWEST_PRIMARY} in one position."
         if all(swallow.irp is None for swallow in primary):
             yield "Without an IRP, achalasia is not excluded."
 
 
 def _figures(series: Series) -> str:
     counts = Counter(swallow.type for swallow in series.swallows)
-    types = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
-    pressurized = sum(swallow.pressurization == "panesophageal" for swallow in series.swallows)
+    parts = [f"{count} {kind}" for kind, count in counts.most_common()]
+    if pressurized := sum(swallow.pressurization == "panesophageal" for swallow in series.swallows):
+        parts.append(f"{pressurized} with pressurization")
     return (
-        f"{series.position.title()}: median IRP {series.irp:g} mmHg (high from {series.limit_mmhg:g}); "
-        f"of {len(series.swallows)} swallows {types}{f', {pressurized} pressurized' if pressurized else ''}."
+        f"{series.position.title()}, {len(series.swallows)} swallows: {', '.join(parts)}; "
+        f"median IRP {series.irp:.1f} mmHg (high from {series.limit_mmhg:g})."
     )
 
 
@@ -169,7 +172,7 @@ def _remarks(study: Study, label: Label, provocations: Sequence[Provocation], li
         relaxed = Study(replace(first, limit_mmhg=float("inf")), None, study.history)
         pattern = first_rule(relaxed).label
         yield "Peristalsis is " + {"hypercontractile": "hypercontractile.", "ineffective": "ineffective."}.get(
-            pattern, "intact."
+            pattern, "within normal limits."
         )
     elif study.supine.raised_ibp and not study.any_high:
         yield "Intrabolus pressure is raised with a normal IRP, which on its own is inconclusive."

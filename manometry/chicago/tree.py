@@ -110,7 +110,7 @@ def _open(advice: str) -> Need:
 
 SYMPTOMS = Need(
     lambda study: bool(study.history.dysphagia or study.history.chest_pain),
-    "It is clinically relevant only with dysphagia or chest pain, and the history given records neither.",
+    "It is clinically relevant only with dysphagia or chest pain, and neither is on record.",
 )
 OUTFLOW_TEST = Need(
     lambda study: bool(study.history.outflow_test_positive), "It needs confirming by a timed barium swallow or FLIP."

@@ -51,6 +51,15 @@ class Anatomy:
         elapsed_s = np.cumsum(np.diff(self.spans_s())[order, 0])
         return self.epochs[order[int(np.searchsorted(elapsed_s, elapsed_s[-1] / 2))]]
 
+    def without_lengths(self, reason: str) -> "Anatomy":
+        """For nominal depths, on which the distance from LES to diaphragm means nothing."""
+        withheld = dict.fromkeys(("separation_cm", "morphology"))
+        epochs = []
+        for epoch in self.epochs:
+            unmeasured = epoch.landmarks.unmeasured | dict.fromkeys(withheld, reason)
+            epochs.append(Epoch(epoch.landmarks.model_copy(update={**withheld, "unmeasured": unmeasured}), epoch.rest))
+        return replace(self, epochs=tuple(epochs))
+
     def lowered(self, mmhg: float) -> "Anatomy":
         epochs = [
             Epoch(e.landmarks, replace(e.rest, expiratory=e.rest.expiratory - np.float32(mmhg))) for e in self.epochs

@@ -87,12 +87,12 @@ def _choose_les(
         return bool(fall[peak] >= max(3.5, 0.25 * (height(peak) - just_below(peak))))
 
     if diaphragm_cm is None:
-        far = [peak for peak in peaks if depths_cm[peak] - top_cm >= 17 and height(peak) >= 20]
+        far = [peak for peak in peaks if depths_cm[peak] - top_cm >= 17 and height(peak) >= 12]
         if median(rest.swing) < -1:
             far = [peak for peak in far if depths_cm[-1] - depths_cm[peak] <= 1.5]
         firm = [peak for peak in peaks if height(peak) - just_below(peak) >= 5]
         stepped = [peak for peak in firm if just_below(peak) >= 4 and height(peak) >= 12 and level_below(peak)]
-        chosen = [peak for peak in firm if relaxes(peak)] or stepped or far[-1:]
+        chosen = [peak for peak in firm if relaxes(peak)] or stepped or far
     else:
         reach = [peak for peak in peaks if -_LARGEST_HERNIA_CM <= depths_cm[peak] - diaphragm_cm <= 2.5]
         chosen = [

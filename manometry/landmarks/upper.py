@@ -31,9 +31,9 @@ def find_ues(depths_cm: Floats, rest: Rest, swallows: Pressure) -> Ues | None:
     height = mmhg - floor_mmhg
     fast = np.zeros(len(mmhg), np.bool_)
     if len(swallows):
-        early = after_onset(median(swallows), -_LEAD_S, 2) - mmhg
-        fast = (early.max(axis=0) >= 25) & (early.argmax(axis=0) <= (_LEAD_S + 1.3) * COARSE_HZ)
-        fast &= possible
+        early = after_onset(median(swallows), -_LEAD_S, 2.2) - mmhg
+        strong, peak_s = (early.max(axis=0) >= 25) & possible, early.argmax(axis=0) / COARSE_HZ - _LEAD_S
+        fast = strong & (peak_s <= max(1.3, min(peak_s[strong].min(initial=2) + 0.3, 1.8)))
         # Unlike the LES, it opens at once and is shut again within two seconds.
         fall = -early[:COARSE_HZ].min(axis=0)
         blinks = (fall >= np.maximum(0.4 * height, 5)) & (early[COARSE_HZ:].max(axis=0) >= -0.3 * height)
@@ -45,8 +45,10 @@ def find_ues(depths_cm: Floats, rest: Rest, swallows: Pressure) -> Ues | None:
 
     if best is not None:
         upper_cm, lower_cm = (border_cm(depths_cm, mmhg, best, way, floor_mmhg) for way in (-1, 1))
-        middle_cm = centre_cm(depths_cm, mmhg, best, floor_mmhg)
-        return Ues(max(upper_cm, depths_cm[0]), middle_cm, min(lower_cm, middle_cm + 3))
+        middle_cm = float(
+            np.clip(centre_cm(depths_cm, mmhg, best, floor_mmhg), depths_cm[best] - 0.8, depths_cm[best] + 0.8)
+        )
+        return Ues(max(upper_cm, depths_cm[0]), middle_cm, min(lower_cm, middle_cm + 2.5))
     if not fast.any():
         return None
     middle_cm = float(depths_cm[fast].max())

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from manometry.findings import Box, Pressurization
 from manometry.measure.excerpt import Excerpt
@@ -28,6 +29,8 @@ class Contraction:
     """By (row, body sensor). Zero below 20 mmHg, and where the pressure is not this contraction's own."""
     peaks_mmhg: Pressure
     """By body sensor, also below 20 mmHg."""
+    covered: Mask
+    """Where a lifted LES lies over the body's sensors."""
     column: Column
     bolus: Bolus | None
     trapped: bool
@@ -59,12 +62,22 @@ class Contraction:
         """Depths in the distal segment that reach the contour, and when they first do."""
         layout = self.excerpt.layout
         above = self.squeeze_mmhg >= contour_mmhg
-        held = max(round(0.1 * self.excerpt.rate_hz), 1)
-        above = above[:-held] & above[held:]
-        reached = above.any(axis=0) & (layout.body_cm >= layout.transition_cm)
-        return layout.body_cm[reached], self.excerpt.start_s + (
-            self.rows.start + above.argmax(axis=0)[reached]
-        ) / self.excerpt.rate_hz
+        held = max(round(0.15 * self.excerpt.rate_hz), 1)
+        above = above[: -2 * held] & above[held:-held] & above[2 * held :]
+        # Below its strongest point the wave cannot come much earlier than there; what does is something else.
+        strongest = int(np.where(layout.body_cm >= layout.transition_cm, self.squeeze_mmhg.sum(axis=0), 0).argmax())
+        above[: max(int(above[:, strongest].argmax()) - 10 * held, 0), strongest:] = False
+        first = above.argmax(axis=0)
+        # A sensor that the LES has only just uncovered shows when the LES left, not when the front came.
+        hidden = self.covered[np.maximum(first - held, 0), np.arange(len(first))]
+        reached = above.any(axis=0) & (layout.body_cm >= layout.transition_cm) & ~hidden
+        return layout.body_cm[reached], self.excerpt.start_s + (self.rows.start + first[reached]) / self.excerpt.rate_hz
+
+    @property
+    def border_cm(self) -> float:
+        """The LES's upper border before the swallow, or just below the last sensor that a lifted LES leaves clear."""
+        layout = self.excerpt.layout
+        return min(layout.bottom_cm, float(layout.body_cm[~self.covered.any(axis=0)].max(initial=0)) + 2.5)
 
     @property
     def pressurization(self) -> Pressurization:
@@ -83,18 +96,24 @@ def distal_contractile_integral(
 
 
 def body_pressure(excerpt: Excerpt, rows: slice) -> Pressure:
-    """The body's sensors without their own offsets, vascular bands, coughs and strains."""
+    """The body's sensors without their own offsets, vascular bands, coughs, strains and speech."""
     layout = excerpt.layout
     mmhg = excerpt.mmhg[rows, layout.body] - (layout.resting_mmhg[layout.body] - np.float32(layout.esophageal_mmhg))
-    if len(pushed := np.flatnonzero(excerpt.push_mmhg[rows])):
+    if layout.has_stomach and len(pushed := np.flatnonzero((rise := excerpt.gastric_rise_mmhg[rows]) > 4)):
         # The chest and the belly do not rise quite alike, so the body's own floor gives the size.
         floor = np.sort(mmhg[pushed], axis=1)[:, mmhg.shape[1] // 4] - layout.esophageal_mmhg
-        mmhg[pushed] -= np.clip(floor, 0, 1.4 * excerpt.push_mmhg[rows][pushed])[:, None]
+        mmhg[pushed] -= np.clip(floor, 0, 1.6 * (rise[pushed] - 3))[:, None]
     return mmhg
 
 
 def find_contraction(
-    excerpt: Excerpt, onset_s: float, next_s: float, les: Indices | None, latest_start_s: float = _LATEST_START_S
+    excerpt: Excerpt,
+    onset_s: float,
+    next_s: float,
+    les: Indices | None,
+    latest_start_s: float = _LATEST_START_S,
+    *,
+    follows_closely: bool = True,
 ) -> Contraction:
     """What begins between this onset and the next. `les` is the sensor that the LES lies on in each row."""
     layout, rate_hz = excerpt.layout, excerpt.rate_hz
@@ -109,15 +128,19 @@ def find_contraction(
     bolus = intrabolus(mmhg[first:early], layout, rate_hz)
     if (even := column.level_mmhg > 0).any():
         mmhg[even] *= mmhg[even] > 1.25 * column.level_mmhg[even, None] + 6
-    if les is not None and (lift_cm := layout.depths_cm[les[0]] - layout.depths_cm[les[rows]]).any():
-        mmhg *= (layout.body_cm <= layout.bottom_cm - lift_cm[:, None] - 0.5) | (lift_cm[:, None] == 0)
+    covered = np.zeros(mmhg.shape, np.bool_)
+    if les is not None and (lift_cm := layout.depths_cm[les[0]] - layout.depths_cm[les[rows], None]).any():
+        covered = (layout.body_cm > layout.bottom_cm - lift_cm - 0.5) & (lift_cm > 0)
+        mmhg[covered] = 0
     peaks_mmhg = mmhg[:early].max(axis=0, initial=0)
 
     above = mmhg >= CONTRACTION_MMHG
     if bolus and bolus.peak_mmhg > CONTRACTION_MMHG - 2:
-        above[:, distal] &= ~_ahead_of_front(mmhg[:, distal], bolus, early)
+        above[:, distal] &= ~_ahead_of_front(mmhg[:, distal], bolus, first + round((bolus.lasts_s + 0.5) * rate_hz))
     began = np.maximum.accumulate(np.where(above, 0, np.arange(1, len(above) + 1, dtype=np.int32)[:, None]), axis=0)
-    above &= (began >= np.where(distal, first, 0)) & (began < own)
+    above &= began < own
+    top = int(distal.argmax())
+    _drop_earlier_wave(above[:, top:], began[:, top:], first if follows_closely else 1, round(0.5 * rate_hz))
 
     latest = round(latest_start_s * rate_hz)
     stop, deadline = min(latest, own, len(above)), latest
@@ -133,17 +156,36 @@ def find_contraction(
         slice(rows.start, rows.start + stop),
         squeeze,
         peaks_mmhg,
-        Column(column.level_mmhg[:early]),
+        covered[:stop],
+        column.until(early),
         bolus,
         bool(trapped.any()),
         unfinished=stop == len(above) and bool(above[-1, distal].any()),
     )
 
 
-def _ahead_of_front(mmhg: Pressure, bolus: Bolus, early: int) -> Mask:
+def _drop_earlier_wave(above: Mask, began: NDArray[np.int32], first: int, slack: int) -> None:
+    """Clear what was under way before row `first`, and the rest of that wave as it runs on downwards."""
+    if not above[:first].any():
+        return
+    reach = 0
+    for trace, starts in zip(above.T, began.T, strict=True):
+        earlier = trace & (starts < max(first, reach))
+        trace &= ~earlier
+        # Only a contraction that lasts hands the wave on; and the next sensor joins in before it is half over.
+        rows = np.flatnonzero(earlier)
+        reach = (rows[0] + rows[-1]) // 2 + slack if len(rows) > slack else 0
+
+
+def _ahead_of_front(mmhg: Pressure, bolus: Bolus, end: int) -> Mask:
     """The plateau lasts, at each sensor, until the wall's own pressure rises through it."""
     through = mmhg > 1.1 * bolus.peak_mmhg + 6
-    arrival = np.where(through.any(axis=0), through.argmax(axis=0), early)
+    crossed = np.flatnonzero(through.any(axis=0))
+    arrival = np.full(mmhg.shape[1], float(end))
+    if len(crossed):
+        # Where the wall stays below the plateau, the front is taken to pass between its neighbours.
+        arrival = np.interp(np.arange(mmhg.shape[1]), crossed, through.argmax(axis=0)[crossed])
+        arrival[crossed[-1] + 1 :] = max(end, arrival[-1])
     return np.asarray(np.arange(len(mmhg))[:, None] < arrival)
 
 

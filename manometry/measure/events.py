@@ -74,7 +74,7 @@ def _contraction_event(excerpt: Excerpt, at_s: float, next_s: float, has_profile
         if not layout.has_stomach:
             return None
         kind, peak_mmhg = "pressurization", float(contraction.column.level_mmhg.max())
-        raised = np.flatnonzero(contraction.column.level_mmhg >= limits.PRESSURIZATION_MMHG)
+        raised = np.flatnonzero(contraction.column.raised())
         start_s, end_s = (round(from_s + row / excerpt.rate_hz, 2) for row in raised[[0, -1]])
         box = Box(start_s=start_s, end_s=end_s, top_cm=round(layout.top_cm, 1), bottom_cm=box.bottom_cm)
     elif len(depths_cm) < 3 or np.ptp(depths_cm) < 5 or contraction.dci < limits.FAILED_DCI:

@@ -48,12 +48,20 @@ class Excerpt:
         return self.layout.gastric_mmhg(self.mmhg)
 
     @cached_property
+    def gastric_rise_mmhg(self) -> Pressure:
+        return self.gastric_mmhg - median(self.layout.resting_mmhg[self.layout.stomach])
+
+    @cached_property
     def push_mmhg(self) -> Pressure:
         """The rise in gastric pressure during coughs and strains, and zero otherwise."""
         if not self.layout.has_stomach:
             return np.zeros(len(self.mmhg), np.float32)
-        rise = self.gastric_mmhg - median(self.layout.resting_mmhg[self.layout.stomach])
-        return np.where(rise > _PUSH_MMHG, rise, np.float32(0))
+        push = np.where(self.gastric_rise_mmhg > _PUSH_MMHG, self.gastric_rise_mmhg, np.float32(0))
+        if push.any() and self.layout.has_body:
+            # When the chest does not rise with it, it is the stomach's own contraction.
+            chest = median(self.mmhg[push > 0, self.layout.body] - self.layout.resting_mmhg[self.layout.body], axis=1)
+            push[push > 0] *= chest > 0.4 * push[push > 0]
+        return push
 
 
 class Excerpts:

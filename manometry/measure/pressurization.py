@@ -6,13 +6,13 @@ import numpy as np
 
 from manometry.coarse import median
 from manometry.measure.layout import Layout
-from manometry.measure.limits import PRESSURIZATION_MMHG
+from manometry.measure.limits import CONTRACTION_MMHG, PRESSURIZATION_MMHG
 from manometry.model import Mask, Pressure
 from manometry.runs import runs
 
 _LIFT_MARGIN_CM = 4
 """The LES can ride this far up, so evenness is judged above it."""
-_HIGHEST_BOLUS_MMHG = 80
+_HIGHEST_BOLUS_MMHG = 70
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,19 +21,29 @@ class Column:
 
     level_mmhg: Pressure
     """By row; zero where the body is not evenly pressurized."""
+    whole: Mask
+    """Rows in which no part of the body stands out above it, as the proximal wave does over a trapped bolus."""
+
+    def raised(self, least_mmhg: float = PRESSURIZATION_MMHG) -> Mask:
+        return self.whole & (self.level_mmhg >= least_mmhg)
 
     def longest_s(self, rate_hz: float, least_mmhg: float = PRESSURIZATION_MMHG) -> float:
-        return max((stop - start for start, stop in runs(self.level_mmhg >= least_mmhg)), default=0) / rate_hz
+        return max((stop - start for start, stop in runs(self.raised(least_mmhg))), default=0) / rate_hz
+
+    def until(self, stop: int) -> "Column":
+        return Column(self.level_mmhg[:stop], self.whole[:stop])
 
 
 def even_column(body_mmhg: Pressure, layout: Layout) -> Column:
     zone = (layout.body_cm >= layout.top_cm + 1) & (layout.body_cm <= layout.bottom_cm - _LIFT_MARGIN_CM)
     if zone.sum() < 3:
-        return Column(np.zeros(len(body_mmhg), np.float32))
+        return Column(np.zeros(len(body_mmhg), np.float32), np.zeros(len(body_mmhg), np.bool_))
     ordered = np.sort(body_mmhg[:, zone], axis=1)
     count = ordered.shape[1]
     low, level, high = ordered[:, count // 12], ordered[:, count // 2], ordered[:, count * 3 // 4]
-    return Column(np.where((level >= 14) & (high - low <= 4 + 0.3 * level), level, np.float32(0)))
+    even = (level >= 14) & (high - low <= 4 + 0.3 * level)
+    whole = even & (ordered[:, -1 - count // 16] - ordered[:, 0] <= 6 + 0.3 * level)
+    return Column(np.where(even, level, np.float32(0)), whole)
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,8 @@ class Bolus:
 
     median_mmhg: float
     peak_mmhg: float
+    lasts_s: float
+    """Until its last row."""
 
 
 def intrabolus(body_mmhg: Pressure, layout: Layout, rate_hz: float) -> Bolus | None:
@@ -55,15 +67,32 @@ def intrabolus(body_mmhg: Pressure, layout: Layout, rate_hz: float) -> Bolus | N
     level, spread = ordered[:, (len(zone) - 1) // 2], ordered[:, len(zone) * 3 // 4] - ordered[:, len(zone) // 5]
     flat = (spread <= 5 + 0.12 * level) & (level <= _HIGHEST_BOLUS_MMHG)
     flat[lag:-lag] &= np.abs(level[2 * lag :] - level[: -2 * lag]) <= 6 + 0.12 * level[lag:-lag]
-    # Only what is clearly topped later is bolus; the crest of the contraction is flat too.
+    # The crest of a contraction is flat too. A bolus is topped later, or is squeezed out from above.
     still_to_come = np.maximum.accumulate(ordered[::-1, -1])[::-1]
-    flat &= still_to_come >= 1.15 * level + 10
-    flat[int(ordered[:, -1].argmax()) :] = False
-    plateau = np.sort(level[flat])
-    if len(plateau) < 0.6 * rate_hz:
+    topped = flat & (still_to_come >= 1.15 * level + 10)
+    topped[int(ordered[:, -1].argmax()) :] = False
+    high = flat & (level >= CONTRACTION_MMHG)
+    if high.sum() >= 1.2 * rate_hz > (high & topped).sum() and _squeezed_out(body_mmhg, layout, level, high, rate_hz):
+        topped = high
+    plateau = np.sort(level[topped])
+    # A high shoulder on the way up to a spasm is brief; a high bolus pressure is not.
+    if len(plateau) < 0.6 * rate_hz or (plateau[len(plateau) // 2] > 30 and len(plateau) < 1.2 * rate_hz):
         return None
-    held = round(0.5 * rate_hz)
-    return Bolus(float(plateau[len(plateau) // 2]), float(plateau[-held]))
+    held, last = round(0.5 * rate_hz), int(np.flatnonzero(topped)[-1])
+    return Bolus(float(plateau[len(plateau) // 2]), float(plateau[-held]), last / rate_hz)
+
+
+def _squeezed_out(body_mmhg: Pressure, layout: Layout, level: Pressure, high: Mask, rate_hz: float) -> bool:
+    """The plateau fills the distal segment evenly and at once, and ends sooner at the top than at the bottom."""
+    depths_cm = layout.body_cm
+    mmhg = body_mmhg[:, (depths_cm >= layout.transition_cm + 2) & (depths_cm <= layout.bottom_cm - _LIFT_MARGIN_CM)]
+    if mmhg.shape[1] < 3:
+        return False
+    first, height = int(high.argmax()), float(median(level[high]))
+    filled = high & (np.ptp(mmhg, axis=1) <= 7 + 0.15 * level)
+    risen_s = (mmhg >= 0.6 * height).argmax(axis=0) / rate_hz
+    ended_s = (mmhg[first + round(0.3 * rate_hz) :] < 0.5 * height).argmax(axis=0) / rate_hz
+    return bool(filled.sum() >= 0.4 * rate_hz and np.ptp(risen_s) <= 0.3 and ended_s[-1] - ended_s[0] >= 1)
 
 
 def trapped_below_ring(squeeze_mmhg: Pressure, layout: Layout, rate_hz: float) -> Mask:

@@ -10,8 +10,8 @@ from manometry.measure.limits import IRP_LOWEST_S
 from manometry.model import Indices, Pressure
 
 _STEP_S = 0.2
-_FURTHEST_LIFT_CM = 7
-_CLOSED_MMHG = 11
+_FURTHEST_LIFT_CM = 6
+_CLOSED_MMHG = 7
 """A band lower than this above the stomach is a relaxed LES, which cannot be followed."""
 
 
@@ -43,22 +43,32 @@ def follow_les(excerpt: Excerpt, onset_s: float, gastric_mmhg: float) -> Indices
     layout = excerpt.layout
     assert layout.landmarks.les_cm is not None
     home = int(np.abs(layout.depths_cm - layout.landmarks.les_cm).argmin())
-    highest = layout.between(layout.landmarks.les_cm - _FURTHEST_LIFT_CM, layout.landmarks.les_cm).start
+    highest = max(layout.between(layout.landmarks.les_cm - _FURTHEST_LIFT_CM, layout.landmarks.les_cm).start - 2, 0)
     sensors = np.full(len(excerpt.mmhg), home)
     first, step = excerpt.row(onset_s), max(round(_STEP_S * excerpt.rate_hz), 1)
     steps = excerpt.mmhg[first::step, highest : home + 2] - (gastric_mmhg + excerpt.push_mmhg[first::step, None])
     resting = float(layout.resting_mmhg[home]) - gastric_mmhg
 
-    here = home - highest
+    here, open_steps = home - highest, 0
     for index, mmhg in enumerate(steps.tolist()):
-        if here and mmhg[here] < 0.7 * resting and mmhg[here - 1] > max(mmhg[here] + 2, _CLOSED_MMHG):
+        if here >= 3 and mmhg[here] < 0.7 * resting and _les_lies_above(mmhg[here - 3 : here + 1], resting):
             here -= 1
-        elif here < home - highest and mmhg[here + 1] > max(0.7 * min(mmhg[here], resting), _CLOSED_MMHG):
+        elif here < home - highest and mmhg[here + 1] > max(min(mmhg[here], 0.7 * resting), _CLOSED_MMHG):
             here += 1
-        if not max(mmhg[here : here + 2]) >= _CLOSED_MMHG:
+        # A narrow band dips as it passes between two sensors.
+        open_steps = 0 if max(mmhg[here : here + 2]) >= _CLOSED_MMHG else open_steps + 1
+        if open_steps > 2:
             break
         sensors[first + index * step :][:step] = highest + here
     return sensors
+
+
+def _les_lies_above(mmhg: list[float], resting_mmhg: float) -> bool:
+    """Of four sensors down to the one that it was on. An arriving contraction is neither of these two shapes."""
+    third, second, first, own = mmhg
+    ridge = first > second + 1 or (second > third + 5 and second < resting_mmhg)
+    edge_of_column = second >= 15 and abs(third - second) <= 3 + 0.1 * second
+    return max(own, _CLOSED_MMHG) < first and ((ridge and first < resting_mmhg + 15) or edge_of_column)
 
 
 def sleeve(

@@ -34,6 +34,6 @@ def shape_of(contraction: Contraction | None, arrival_s: float | None, free_s: f
         contraction.dci,
         largest_break(layout.body_cm, contraction.peaks_mmhg, layout.top_cm, layout.bottom_cm)[0],
         arrival_s,
-        float(contraction.column.level_mmhg.max(initial=0)),
+        float(contraction.column.level_mmhg.max(initial=0, where=contraction.column.whole)),
         free_s,
     )

@@ -64,7 +64,7 @@ def measure_study(
         if refined_s is not None and not previous_s + _CLOSEST_S < refined_s < next_s - _CLOSEST_S:
             refined_s = None
         onset_s = neighbours_s[index + 1] = round(near_s if refined_s is None else refined_s, 2)
-        flags = ["timed from the pharyngeal wave, as the UES shows no fall"] if refined_s is None else []
+        flags = ["timed from the pharyngeal wave"] if refined_s is None else []
         given: dict[str, Any] = {"confidence": round(float(confidence[index]), 3), "context": contexts.at(onset_s)}
         if step := step_of.get(index):
             given |= {"step": step.kind, "position": step.position, "context": "protocol"}

@@ -73,7 +73,7 @@ def measure_swallow(
     if gap_s >= _ALWAYS_INHIBITED_S and layout.landmarks.les_cm is not None:
         les = follow_les(excerpt, onset_s, gastric_mmhg)
     if gap_s >= _ALWAYS_INHIBITED_S and layout.has_body and seen_s >= _ALWAYS_INHIBITED_S:
-        contraction = find_contraction(excerpt, onset_s, next_s, les)
+        contraction = find_contraction(excerpt, onset_s, next_s, les, follows_closely=onset_s - previous_s < 20)
         latency = _latency(contraction, onset_s)
 
     if _inhibited(contraction, latency, onset_s, next_s):
@@ -114,7 +114,7 @@ class _Latency:
 def _latency(contraction: Contraction, onset_s: float) -> _Latency | None:
     if (dci := contraction.dci) < limits.FAILED_DCI:
         return None
-    border_cm = contraction.excerpt.layout.bottom_cm
+    border_cm = contraction.border_cm
     point = deceleration_point(*contraction.front(contraction.contour_mmhg), border_cm)
     if point is None and dci >= limits.WEAK_DCI:
         point = deceleration_point(*contraction.front(limits.CONTRACTION_MMHG), border_cm)

@@ -31,7 +31,8 @@ def find_drift(lowest_mmhg: Pressure, zero_mmhg: Pressure | None, duration_s: fl
     mmhg_per_s = _creep(lowest_mmhg, duration_s)
     if zero_mmhg is None:
         return Drift(np.zeros_like(mmhg_per_s), mmhg_per_s, zeroed=False)
-    return Drift(zero_mmhg - mmhg_per_s * np.float32(duration_s), mmhg_per_s, zeroed=True)
+    start_mmhg = zero_mmhg - mmhg_per_s * np.float32(duration_s)
+    return Drift(np.where(np.isnan(start_mmhg), median(start_mmhg), start_mmhg), mmhg_per_s, zeroed=True)
 
 
 def _creep(lowest_mmhg: Pressure, duration_s: float) -> Pressure:

@@ -30,6 +30,8 @@ class Minutes:
     """Mean change from one row to the next."""
     jitter: Pressure
     """Mean change in that change."""
+    noise: Pressure
+    """A low centile of the same, which swallows do not raise."""
     missing_share: Pressure
     flanks_agree: Pressure
     """Positive when the sensors on either side rise and fall together."""
@@ -46,10 +48,15 @@ def _statistics(block: Pressure) -> Pressure:
     if np.isnan(block.sum()):
         block = block[~np.isnan(block).all(axis=1)]
         if len(block) < 3 * COARSE_HZ:
-            return np.full((9, block.shape[1]), np.nan, np.float32)
+            return np.full((10, block.shape[1]), np.nan, np.float32)
         missing_share = np.isnan(block).mean(axis=0, dtype=np.float32)
     steps = np.diff(block[: 20 * COARSE_HZ], axis=0)
-    changes = [np.fmax(np.abs(values), 0).mean(axis=0) for values in (steps, np.diff(steps, axis=0))]
+    jitters = np.abs(np.diff(steps, axis=0))
+    changes = [
+        np.fmax(np.abs(steps), 0).mean(axis=0),
+        np.fmax(jitters, 0).mean(axis=0),
+        quantiles(jitters[::3], (0.3,))[0],
+    ]
     levels = quantiles(block[::2], (0, 0.1, 0.5, 0.9, 1))
     signs = np.sign(block[::5] - levels[2])
     flanks_agree = np.zeros_like(missing_share)
@@ -90,7 +97,7 @@ def find_faults(minutes: Minutes, coarse: Coarse) -> tuple[SensorFault, ...]:
 def _silent(minutes: Minutes) -> Mask:
     reach, spread = minutes.highest - minutes.lowest, minutes.high - minutes.low
     usual_spread, usual_jitter = median(spread, axis=1)[:, None], median(minutes.jitter, axis=1)[:, None]
-    still = (reach < 3) & (minutes.jitter < 0.15 * usual_jitter) & (usual_jitter > 0.25)
+    still = (reach < 3) & (minutes.jitter < 0.15 * usual_jitter) & (median(minutes.noise, axis=1)[:, None] > 0.1)
     # A quiet end of the catheter is the pharynx or the stomach, unless the sensor next to it shows noise.
     still[:, :3] &= ~still[:, :3].all(axis=1, keepdims=True)
     still[:, -3:] &= ~still[:, -3:].all(axis=1, keepdims=True)

@@ -19,7 +19,7 @@ _STILL_S = 5
 class Outside:
     stretches: tuple[Stretch, ...]
     zero_mmhg: Pressure | None
-    """What each sensor read in air after removal, when the recording ends that way."""
+    """What each sensor read in air after removal, when the recording ends that way. NaN for a faulty one."""
 
 
 def find_gaps(coarse: Coarse) -> tuple[Stretch, ...]:
@@ -50,7 +50,7 @@ def find_outside(coarse: Coarse, minutes: Minutes, sound: Mask) -> Outside:
         minute = min(start * _STILL_S // 60, len(minutes.middle) - 1)
         before = median(minutes.middle[max(minute - 5, 0) : max(minute, 1)]) if start else median(minutes.middle)
         lost_mmhg = (before - level)[sound]
-        frozen = not np.ptp(part[:, sound], axis=0).any()
+        frozen = not np.ptp(part[:, sound], axis=0).any() and median(median(minutes.noise, axis=1)) > 0.1
         if frozen or np.fmax.reduce(lost_mmhg) >= 12:
             # It began and ended somewhere in the blocks on either side.
             start_s = max(skipped + (start - 1) * rows, 0) / COARSE_HZ if start else 0
@@ -58,7 +58,7 @@ def find_outside(coarse: Coarse, minutes: Minutes, sound: Mask) -> Outside:
             reason = "the signal stands still" if frozen else "the catheter is outside the patient"
             stretches.append(Stretch(start_s=start_s, end_s=end_s, reason=reason))
             if stop == len(still) and not frozen and np.fmin.reduce(lost_mmhg) > -15:
-                zero_mmhg = np.where(sound, level, median(level[sound]))
+                zero_mmhg = np.where(sound, level, np.float32(np.nan))
     return Outside(tuple(stretches), zero_mmhg)
 
 

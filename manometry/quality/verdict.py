@@ -61,7 +61,9 @@ def assess(
         excluded=repair.excluded,
         sensors=tuple(_with_action(fault, anatomy, repair.depths_cm) for fault in repair.faults),
         migrations=anatomy.migrations,
-        drift_mmhg=round(repair.drift.largest_mmhg(duration_s), 1) if said else None,
+        drift_mmhg=round(repair.lowered(-offset_mmhg).drift.largest_mmhg(duration_s), 1)
+        if creeps or repair.drift.zeroed
+        else None,
         drift_note=" ".join(said)
         or "No drift was evident. There are no readings in air after removal to confirm that.",
         unfamiliar=unfamiliar,
