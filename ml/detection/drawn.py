@@ -28,11 +28,11 @@ def draw_recording(seed: int, duration_s: float = 300, *, swallows: bool = True)
     obstructed = pattern == "pressurized" or (pattern in ("failed", "spasm") and random.random() < 0.5)
 
     def band(middle: float, sigma: float) -> Floats:
-        return (np.abs(channel - middle) <= 1.0) * 1.0 if boxes else _bell(channel, middle, sigma)
+        return np.where(np.abs(channel - middle) <= 1, 1.0, 0.0) if boxes else _bell(channel, middle, sigma)
 
     def during(t_s: Floats, start_s: float, length_s: float) -> Floats:
         if boxes:
-            return ((t_s >= start_s) & (t_s < start_s + length_s)) * 1.0
+            return np.where((t_s >= start_s) & (t_s < start_s + length_s), 1.0, 0.0)
         return _bell(t_s, start_s + length_s / 2, length_s / 2.5)
 
     ues_mmhg, les_mmhg = uniform(40, 110) * band(ues, uniform(0.7, 1.5)), uniform(15, 45) * band(les, uniform(0.9, 1.6))

@@ -15,7 +15,7 @@ from ml.detection.familiarity import unfamiliar
 from ml.detection.load import load_detector
 from ml.detection.paper.preprocessing import RATE_HZ
 from ml.detection.paper.threshold import ThresholdDetector
-from ml.detection.scoring import Score, distance_to_nearest, lenient_score, match, score
+from ml.detection.scoring import Score, lenient_score, match, score
 
 PAPER_RANGES = (100, 400, 800)
 """The paper's d: samples at 50 Hz, so that a detection counts within 1, 4 or 8 s of its label."""
@@ -34,6 +34,8 @@ class Method:
     weights: Path | None = None
     stride: int | None = None
     baseline: bool = False
+    sha256: str = ""
+    """So that a file that was trained again is loaded again."""
 
     def load(self) -> Detector:
         return ThresholdDetector() if self.baseline else load_detector(self.weights, stride=self.stride)
@@ -71,7 +73,8 @@ class Result:
 
 def run_case(case: Case, detectors: Mapping[str, Detector]) -> dict[str, Result]:
     recording, labels_s = case.load()
-    coarse, results = coarsen(recording), {}
+    coarse = coarsen(recording)
+    results: dict[str, Result] = {}
     for name, detector in detectors.items():
         candidates, seen = detector.detect(recording, coarse), detector.card.recordings
         results[name] = Result(
@@ -101,7 +104,7 @@ def _mistakes(candidates: Candidates, labels_s: Floats, coarse: Coarse, pictures
     found, labelled = match(accepted.onsets_s, labels_s)
     false = sorted(zip(np.delete(accepted.confidence, found), np.delete(accepted.onsets_s, found), strict=True))
     missed = sorted(
-        (rejected.confidence[distance_to_nearest(rejected.onsets_s, at_s[None]) <= 1].max(initial=0), at_s)
+        (rejected.confidence[np.abs(rejected.onsets_s - at_s) <= 1].max(initial=0), at_s)
         for at_s in np.delete(labels_s, labelled)
     )
     return [

@@ -1,6 +1,6 @@
 """Simulated training examples, as varied as the simulator can make them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import get_args
 
@@ -9,12 +9,14 @@ import numpy as np
 from manometry.coarse import Coarse, coarsen
 from manometry.model import Floats
 from manometry.recording import Recording
-from manometry.simulation import PATTERNS, Conditions, simulate_activities, simulate_foreign
+from manometry.simulation import PATTERNS, Conditions, Simulation, simulate_foreign
 from manometry.simulation.chance import Chance
-from manometry.simulation.conditions import ARTEFACTS, SHAPES, Activity, Fault, Probe, View
+from manometry.simulation.conditions import ARTEFACTS, SHAPES, Activity, Artefact, Fault, Probe, View
 from manometry.simulation.foreign import Foreign
+from manometry.simulation.script import Script
 from ml.detection.distortions import distorted
 from ml.detection.features import Features
+from ml.detection.scoring import distance_to_nearest
 from ml.detection.sketches import sketch
 
 FIRST_TRAINING_SEED = 1 << 32
@@ -48,7 +50,10 @@ _FAULTS: dict[Fault, float] = {
     "saturated": 0.04,
     "gaps": 0.2,
     "coil": 0.03,
+    "removal": 0.03,
 }
+_LOOKALIKES: dict[Artefact, float] = {"belch": 5, "secondary": 2.5, "twitch": 2}
+_CLEAR_S: dict[Artefact, float] = {"secondary": 12, "spasm": 12, "relaxation": 12}
 _SKETCH_SHARE = 0.16
 
 
@@ -67,7 +72,7 @@ class Example:
 def simulated_example(seed: int, without: Collection[str] = ()) -> Example:
     recording, onsets_s = training_recording(seed, without)
     coarse, chance = coarsen(recording), Chance(seed, 7)
-    if recording.format_name == "simulation" and "distortions" not in without:
+    if "distortions" not in without and (recording.format_name == "simulation" or chance.odds(0.25)):
         coarse, onsets_s = distorted(coarse, onsets_s, chance)
     return Example.of(coarse, onsets_s)
 
@@ -91,9 +96,22 @@ def training_recording(seed: int, without: Collection[str] = ()) -> tuple[Record
         shapes=tuple(shape for shape in SHAPES if shape not in without),
         artefacts=tuple(kind for kind in ARTEFACTS if kind not in without),
     )
-    activities = [chance.weighted(_ACTIVITIES) for _ in range(2)]
-    simulation = simulate_activities(seed, activities, EXAMPLE_S / 2, conditions, crowding=chance.spread(1.5, 12))
+    script, crowding = Script(Chance(seed, 3), conditions), chance.spread(1, 12)
+    for _ in range(2):
+        script.add_activity(chance.weighted(_ACTIVITIES), EXAMPLE_S / 2, crowding)
+    # What most resembles a swallow is too rare in ordinary life to be learned from it.
+    if chance.odds(0.6) and (kinds := {kind: _LOOKALIKES.get(kind, 1) for kind in conditions.artefacts}):
+        add_between_swallows(script, lambda: chance.weighted(kinds), chance.between(12, 25))
+    simulation = Simulation(script)
     recording = simulation.recording
     if recording.sensor_count != 36 and chance.odds(0.3):
         recording = replace(recording, catheter=None)
     return recording, simulation.onsets_s
+
+
+def add_between_swallows(script: Script, kind: Callable[[], Artefact], every_s: float) -> None:
+    onsets_s = np.array([cue.onset_s for cue in script.cues])
+    times_s = np.arange(3, script.duration_s - 5, every_s, dtype=np.float64)
+    for at_s, clear_s in zip(times_s, distance_to_nearest(times_s, onsets_s), strict=True):
+        if clear_s > _CLEAR_S.get(chosen := kind(), 5):
+            script.artefacts.append((at_s, chosen))

@@ -10,13 +10,14 @@ from manometry.errors import Refusal
 from manometry.model import Floats
 from manometry.notes.vocabulary import Words, vocabulary
 from manometry.recording import Recording
-from manometry.tables import fold, parse_number, quoted, read_rows
+from manometry.tables import Row, fold, parse_number, quoted, read_rows
 
 _SECONDS = {
     *("onset s", "onset", "onsets", "onset sec", "onset seconds", "start s", "start sec", "start seconds"),
     *("seconds", "time s", "time sec", "time seconds"),
 }
 _SAMPLES = {"start", "start sample", "start index", "start row", "onset sample"}
+_GROUPED = re.compile(r"[1-9]\d{0,2}[,.]\d{3}")
 _LABORIE_SWALLOW_CODE = "100"
 _SAME_SWALLOW_S = 0.25
 
@@ -34,10 +35,10 @@ class Labels:
                 f"{self.path.name} has a label at {onsets_s.max():.1f} s, but its recording ends at "
                 f"{recording.duration_s:.1f} s; check the unit, and that the two files belong together"
             )
-        if self.in_samples and len(onsets_s) > 1 and np.median(np.diff(np.unique(onsets_s))) < 0.9:
+        if self.in_samples and len(onsets_s) > 1 and self.values.max() <= recording.duration_s:
             raise Refusal(
-                f"{self.path.name}: `start` counts rows of the recording, which puts these swallows under a second "
-                "apart; if they are seconds, name the column onset_s"
+                f"{self.path.name}: `start` counts rows of the recording, which puts every swallow in its first "
+                f"{onsets_s.max():.1f} s; if they are seconds, name the column onset_s"
             )
         return _distinct(onsets_s)
 
@@ -53,31 +54,28 @@ def read_labels(path: Path) -> Labels:
                 continue
             if len(columns) > 1:
                 raise Refusal(f"{path.name}, line {header.line}: more than one column gives the onset")
-            values = []
-            for row in rows[index + 1 :]:
-                if row.sheet != header.sheet or row.cells == header.cells:
-                    continue
-                # A single column has no separator, so its decimal comma was taken for one.
-                text = ",".join(row.cells).strip(",") if len(names) == 1 else row.cell(columns[0])
-                try:
-                    if len(names) > 1 and any(row.cells[len(names) :]):
-                        raise Refusal("the row has more cells than the header")
-                    values.append(_value(text, in_samples=known is _SAMPLES))
-                except Refusal as refusal:
-                    raise Refusal(f"{path.name}, line {row.line}: {refusal}") from None
-            return Labels(path, np.array(values, np.float64), known is _SAMPLES)
+            body = [row for row in rows[index + 1 :] if row.sheet == header.sheet and row.cells != header.cells]
+            return _read_column(path, body, columns[0], len(names), in_samples=known is _SAMPLES)
     raise Refusal(f"{path.name} has no header with `onset_s` (seconds) or `start` (rows of the recording, from 0)")
 
 
-def _value(text: str, *, in_samples: bool) -> float:
-    value = parse_number(text)
-    if value is None or value < 0:
-        raise Refusal(f"expected {'a row index' if in_samples else 'seconds from the start'}, but found {quoted(text)}")
-    if re.fullmatch(r"[1-9]\d{0,2}[,.]\d{3}" if in_samples else r"[1-9]\d{0,2},\d{3}", text):
-        raise Refusal(f"{quoted(text)} can be read in two ways; use a decimal point and no thousands separator")
-    if in_samples and not value.is_integer():
-        raise Refusal(f"`start` counts rows, so {quoted(text)} cannot be one; for seconds, name the column onset_s")
-    return value
+def _read_column(path: Path, rows: list[Row], column: int, width: int, *, in_samples: bool) -> Labels:
+    # A single column has no separator, so its decimal comma was taken for one.
+    texts = [",".join(row.cells).strip(",") if width == 1 else row.cell(column) for row in rows]
+    decimal_comma = any("," in text and not _GROUPED.fullmatch(text) for text in texts)
+    values = []
+    for row, text in zip(rows, texts, strict=True):
+        value, place = parse_number(text), f"{path.name}, line {row.line}"
+        if width > 1 and any(row.cells[width:]):
+            raise Refusal(f"{place}: the row has more cells than the header")
+        if value is None or value < 0:
+            raise Refusal(f"{place}: expected {'a row index' if in_samples else 'seconds'}, but found {quoted(text)}")
+        if _GROUPED.fullmatch(text) and (in_samples or ("," in text and not decimal_comma)):
+            raise Refusal(f"{place}: {quoted(text)} can be read in two ways; use a point only for decimals")
+        if in_samples and not value.is_integer():
+            raise Refusal(f"{place}: `start` counts rows, and {quoted(text)} is none; for seconds, name it onset_s")
+        values.append(value)
+    return Labels(path, np.array(values, np.float64), in_samples)
 
 
 def marked_swallows(recording: Recording, words: Words) -> Floats:

@@ -60,4 +60,4 @@ class DenseNetwork(nn.Module):
                 and isinstance(layer[1], nn.BatchNorm2d)
             ):
                 layer[0], layer[1] = fuse_conv_bn_eval(layer[0], layer[1]), nn.Identity()
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)

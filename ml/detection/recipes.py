@@ -38,11 +38,12 @@ T = TypeVar("T")
 Say = Callable[[str], None]
 Tensors = dict[str, torch.Tensor]
 
-_SIMULATED_PATIENTS, _SIMULATED_STEPS = 10_000, 10_000
+_SIMULATED_PATIENTS, _SIMULATED_STEPS = 8000, 8000
 _FOLDER_STEPS, _TUNING_STEPS, _TUNING_RATE = 3000, 600, 0.15
 _REHEARSED_PATIENTS = 500
 """At most this many simulated patients join a fine-tuning, so that it does not forget what the hospital lacks."""
 _SEEDS_PER_RUN = 1 << 20
+_NO_PATIENTS = "; no patient recordings"
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,14 @@ def train_detector(
         train = _train_dense if plan.architecture == "dense" else _train_windows
         tensors, card = train(plan, data, _Run(plan, command, checkpoint, say))
 
-    say(f"Scoring on {len(data.held_out):,} recordings.")
+    say(f"Scoring on {_count(len(data.held_out), 'recording')}.")
     detector = {"trained": build_detector(tensors, card)}
     total = sum((run_case(case, detector)["trained"].score() for case in data.held_out), Score())
     scores = {name: round(value, 4) for name in METRICS if math.isfinite(value := getattr(total, name))}
     patients = _count(len({case.patient for case in data.held_out}), "patient")
     scored_on = f"{_count(total.labelled, 'swallow')} of {patients} "
     if data.simulated:
-        scored_on = f"{_count(total.labelled, 'simulated swallow')}; no patient recordings"
+        scored_on = f"{_count(total.labelled, 'simulated swallow')}{_NO_PATIENTS}"
     elif data.held_out is data.taught:
         scored_on += "whom it was trained on, which is no test"
     else:
@@ -149,7 +150,7 @@ class _Run:
             trained_on = f"{_count(len(lessons), 'labelled recording')} ({hours:.1f} h, {_count(swallows, 'swallow')})"
         else:
             hours = (self.plan.patients or _SIMULATED_PATIENTS) * EXAMPLE_S / 3600
-            trained_on = f"{hours:.3g} h of simulated signal"
+            trained_on = f"{hours:,.{0 if hours >= 10 else 1}f} h of simulated signal"
         earlier = start.recordings if start else ()
         if start:
             trained_on += f", after {start.trained_on.removesuffix(_NO_PATIENTS)}"
@@ -165,9 +166,6 @@ class _Run:
             seed=self.plan.seed,
             recordings=recordings,
         )
-
-
-_NO_PATIENTS = "; no patient recordings"
 
 
 def _train_dense(plan: Plan, data: _Data, run: _Run) -> tuple[Tensors, Card]:

@@ -18,7 +18,7 @@ from manometry.simulation.foreign import Foreign
 from manometry.simulation.script import Script
 from ml.detection.cases import Case
 from ml.detection.drawn import draw_recording
-from ml.detection.scoring import distance_to_nearest
+from ml.detection.examples import add_between_swallows
 
 _MIXED: tuple[Activity, ...] = ("awake", "awake", "meal", "speech")
 _EACH_S = 150
@@ -38,9 +38,7 @@ def _plagued(seed: int, kind: Artefact) -> tuple[Recording, Floats]:
     """This artefact about twice a minute, between ordinary swallows."""
     script = Script(Chance(seed, 6), Conditions(artefacts=()))
     script.add_activity("awake", 8 * _EACH_S, 1.5)
-    onsets_s = np.array([cue.onset_s for cue in script.cues])
-    times_s = np.arange(5, script.duration_s - 30, 30, dtype=np.float64)
-    script.artefacts += [(at_s, kind) for at_s in times_s[distance_to_nearest(times_s, onsets_s) > 13]]
+    add_between_swallows(script, lambda: kind, 30)
     simulation = Simulation(script)
     return simulation.recording, simulation.onsets_s
 

@@ -76,7 +76,7 @@ def offset_from_nearest(times_s: Floats, sorted_s: Floats) -> Floats:
 
 
 def distance_to_nearest(times_s: Floats, sorted_s: Floats) -> Floats:
-    return np.abs(offset_from_nearest(times_s, sorted_s))
+    return np.asarray(np.abs(offset_from_nearest(times_s, sorted_s)))
 
 
 def bootstrap(by_patient: Sequence[Score], draws: int = 2000) -> dict[str, tuple[float, float]]:

@@ -53,6 +53,11 @@ class _Style:
         self.rebound_mmhg, self.rebound_s = spread(25, 250) * odds(0.45), spread(0.15, 0.9)
         self.top_z, self.bottom_z = self.ues_z + between(0, 4.5), self.les_z - between(-1, 3.5)
         self.lead_s = spread(0.4, 3.3) if self.has_ues else between(0.8, 1.8)
+        # In some, one ridge runs from the first sensor straight through the UES.
+        one_ridge = self.ues_z > 2 and odds(0.12)
+        if one_ridge:
+            self.top_z, self.lead_s, self.throat_mmhg = -1, between(0, 0.7), 0
+            self.opening = between(0.7, 1) * odds(0.6)
         self.travel_s, self.wave_s, self.wave_mmhg = between(3.5, 11), spread(0.35, 2.2), spread(45, 200)
         self.along = ((z - self.top_z) / (self.bottom_z - self.top_z)).clip(0, 1)
         self.bend = spread(0.7, 1.7) if odds(0.5) else 1
@@ -62,7 +67,8 @@ class _Style:
         self.relief = np.interp(self.along, [0, 0.12, 0.27, 0.5, 0.75, 1], heights) if odds(0.7) else np.ones(len(z))
         self.les_opening = between(0, 0.3) if odds(0.3) else between(0.6, 1.1)
         self.les_delay_s, self.les_s, self.les_shape = between(0, 2), between(4, 11), chance.pick((2, 6, 30))
-        kinds = {kind: odds for kind, odds in _KINDS.items() if self.has_ues or kind not in ("failed", "pressurized")}
+        shows_throat = self.has_ues and (self.opening or self.throat_mmhg)
+        kinds = {kind: odds for kind, odds in _KINDS.items() if shows_throat or kind not in ("failed", "pressurized")}
         self.kinds = kinds if odds(0.4) else {chance.weighted(kinds): 1.0}
 
     def wave(self, t: Floats, kind: str) -> Floats:
@@ -142,7 +148,8 @@ def sketch(seed: int, duration_s: float) -> tuple[Recording, Floats]:
     in_belly = style.z > style.les_z + chance.between(-1, 2.5)
     mmhg = (tone + events if join is np.add else np.maximum(tone, events)) + chance.between(0, 15) * in_belly
     if chance.odds(0.5):
-        swing = chance.between(0.5, 6) * chance.pick((1, np.where(in_belly, 0.7, -1) * (style.z > style.ues_z)))
+        by_cavity = np.where(in_belly, 0.7, -1) * (style.z > style.ues_z)
+        swing = chance.between(0.5, 6) * chance.pick((np.ones(len(style.z)), by_cavity))
         mmhg += (swing + chance.between(-3, 10) * style.les) * np.sin(t_s * chance.between(1.1, 2.3))
     if chance.odds(0.65):
         mmhg += chance.spread(0.1, 3) * chance.numpy.standard_normal(mmhg.shape, np.float32)

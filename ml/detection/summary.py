@@ -60,7 +60,7 @@ class Summary:
         errors_s = np.concatenate(
             [offset_from_nearest(one.candidates.accepted().onsets_s, one.labels_s) for one in self.counted]
         )
-        return errors_s[np.abs(errors_s) <= LARGEST_ERROR_S]
+        return np.asarray(errors_s[np.abs(errors_s) <= LARGEST_ERROR_S])
 
     def reliability(self) -> list[ConfidenceBand]:
         hits = [is_hit(one.candidates.onsets_s, one.candidates.confidence, one.labels_s) for one in self.counted]

@@ -3,15 +3,13 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import torch
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
-from torch.nn.functional import binary_cross_entropy, binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits
 
-from manometry.coarse import COARSE_HZ
 from manometry.model import Floats, Pressure
 from ml.detection.checkpoint import Checkpoint
 from ml.detection.dense import FIRST_FRAME_S, DenseDetector, peaks
@@ -22,15 +20,13 @@ from ml.detection.scoring import is_hit
 from ml.device import best_device
 
 BATCH = 24
-UNCALIBRATED = {"slope": 3.0, "intercept": 1.0}
+UNCALIBRATED = {"slope": 3.0, "intercept": 0.0}
 """About what calibration finds. It starts from here, and so stays sane on a handful of labels."""
 
 _CROP_FRAMES, _EDGE_FRAMES = 200, 12
 _CROP_ROWS = _CROP_FRAMES * ROWS_PER_FRAME
-_STRETCH_ROWS = 180 * COARSE_HZ
 _TARGET_WIDTH_S = 0.32
-_UPSIDE_DOWN_ODDS = 0.05
-_EASIEST, _HARDEST = 0.001, 0.1
+_UPSIDE_DOWN_ODDS = 0.09
 _REPORTS = 50
 
 
@@ -44,29 +40,25 @@ def fit(
     checkpoint: Checkpoint | None = None,
     say: Callable[[str], None] = print,
 ) -> None:
-    """Stretches that the network gets wrong are drawn more often: most of a day teaches nothing new."""
+    """Each step draws its crops from the seed and its own number, so a resumed run ends as an unbroken one does."""
     device = best_device()
     network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    optimizer, stretches = Optimizer(network), [part for example in examples for part in _stretches(example)]
-    done, hardness = torch.tensor(0), torch.full((len(stretches),), _HARDEST)
-    state = network.state_dict() | optimizer.state | {"done": done, "hardness": hardness}
+    optimizer, done = Optimizer(network), torch.tensor(0)
+    state = network.state_dict() | optimizer.state | {"done": done}
+    lengths = np.array([max(len(example.features), _CROP_ROWS) for example in examples])
     if checkpoint and checkpoint.restore(state):
         say(f"Resuming after step {int(done):,}.")
     first, began_s, losses = int(done), time.monotonic(), []
     for step in range(first, steps):
-        random, odds = np.random.default_rng([seed, step]), hardness.numpy().astype(np.float64) ** 0.7
-        chosen = random.choice(len(stretches), BATCH, p=odds / odds.sum())
-        crops = [_crop(*stretches[index], random) for index in chosen]
+        random = np.random.default_rng([seed, step])
+        chosen = random.choice(len(examples), BATCH, p=lengths / lengths.sum())
+        crops = [_crop(examples[index], random) for index in chosen]
         planes, targets = (torch.from_numpy(np.stack(column)).to(device) for column in zip(*crops, strict=True))
         logits, targets = (values[:, _EDGE_FRAMES:-_EDGE_FRAMES] for values in (network(planes), targets))
-        loss = binary_cross_entropy_with_logits(logits, targets, reduction="none")
-        loss.mean().backward()  # type: ignore[no-untyped-call]
+        loss = binary_cross_entropy_with_logits(logits, targets)
+        loss.backward()  # type: ignore[no-untyped-call]
         optimizer.step(step + 1, rate * min((step + 1) / (0.03 * steps), 1) * (1 - step / steps))
-
-        # A bell-shaped target costs something even when it is met exactly.
-        excess = (loss.detach() - binary_cross_entropy(targets, targets, reduction="none")).mean(dim=1).cpu()
-        hardness[chosen] = hardness[chosen].lerp(excess.clip(0, _HARDEST) + _EASIEST, 0.4)
-        losses.append(float(excess.mean()))
+        losses.append(loss.item())
         done += 1
         if (step + 1) % max(steps // _REPORTS, 10) == 0 or step + 1 == steps:
             if checkpoint:
@@ -76,16 +68,10 @@ def fit(
             losses.clear()
 
 
-def _stretches(example: Example) -> list[tuple[Example, int, int]]:
-    """Equal ranges of rows for a crop to start in. They reach past both ends, as the detector's chunks do."""
-    first = -_CROP_ROWS // 4
-    last = max(len(example.features) - 3 * _CROP_ROWS // 4, 0)
-    edges = np.linspace(first, last, -(-(last - first) // _STRETCH_ROWS) + 1).astype(int).tolist()
-    return [(example, start, stop) for start, stop in pairwise(edges)]
-
-
-def _crop(example: Example, first: int, last: int, random: np.random.Generator) -> tuple[Pressure, Pressure]:
-    start, features, onsets_s = int(random.integers(first, last)), example.features, example.onsets_s
+def _crop(example: Example, random: np.random.Generator) -> tuple[Pressure, Pressure]:
+    """Planes and their targets. A crop may reach past either end, as the detector's chunks do."""
+    features, onsets_s = example.features, example.onsets_s
+    start = int(random.integers(-_CROP_ROWS // 4, max(len(features) - 3 * _CROP_ROWS // 4, 0)))
     # An upside-down recording holds no swallows, which is how the order of the sensors is told.
     if random.random() < _UPSIDE_DOWN_ODDS:
         features = replace(features, mmhg=features.mmhg[:, ::-1], resting_mmhg=features.resting_mmhg[:, ::-1])

@@ -1,0 +1,19 @@
+import subprocess
+import sys
+
+from worker import bench, bench_detectors
+
+
+def test_help_imports_no_torch():
+    assert "typer" in (imported := bench.modules_imported_by(["--help"]))
+    assert not imported & {"torch", "scipy", "sklearn", "polars"}
+
+
+def test_a_short_benchmark_reports_every_measure():
+    code = "import worker.bench_detectors as b; b._SAMPLED_WINDOWS['cpu'] = 16; from deglut.cli import main; main()"
+    command = [sys.executable, "-c", code, "bench", "--hours", "0.05", "--rounds", "1"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    rows = {cells[1].strip(): cells[2].strip() for line in printed.splitlines() if len(cells := line.split("|")) > 3}
+    assert {"finding swallows", "writing the report", "Reading text against bare polars"} <= rows.keys()
+    assert 0.1 < float(rows["Peak memory of `deglut report`"].removesuffix("GiB")) < 8
+    assert {f"The paper's MobileNetV3-Small, stride {stride}" for stride in bench_detectors.STRIDES} <= rows.keys()
