@@ -45,7 +45,7 @@ def print_speed(hours: float = 24) -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "export"
             write(recording, path)
-            readers = {
+            readers: dict[str, Callable[[], object]] = {
                 "deglut": partial(read_export, path),
                 "bare polars": partial(bare, path),
                 "polars told to read float32": partial(

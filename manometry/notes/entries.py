@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from manometry.context import Diary, Period, PeriodKind, Symptom
+from manometry.notes.protocol import protocol_from_markers
 from manometry.notes.vocabulary import MAX_CHARACTERS, NUMBER, UNKNOWN, Vocabulary, Words, vocabulary
 from manometry.notes.words import CONTEXT_WORDS, SYMPTOM_WORDS
 from manometry.recording import Marker
@@ -14,6 +15,7 @@ from manometry.tables import quoted
 USUAL_S = {"meal": 1800, "snack": 600}
 """How long it lasts when the diary gives no end."""
 LONGEST_MEAL_S = 3 * 3600
+AFTER_PROTOCOL_S = 600
 
 _CLAUSE = re.compile(r"[,;/+&(.]|\s[-\N{EN DASH}]\s|\b(?:and|then|but|und|dann|aber)\b", re.IGNORECASE)
 _NAMED = ("meal", "snack", "sleep", "supine", "upright")
@@ -213,4 +215,15 @@ def diary_from_markers(markers: Sequence[Marker], duration_s: float, words: Word
     entries = [Entry(marker.at_s, (marker.text,)) for marker in markers]
     # A bare `End` closes the study, not the patient's posture.
     entries = [entry for entry in entries if set(known.meanings(entry.texts[0])) & {*CONTEXT_WORDS, *SYMPTOM_WORDS}]
-    return build_diary(entries, duration_s, known, note_unknown=False)
+    diary = build_diary(entries, duration_s, known, note_unknown=False)
+    steps_s = [step.end_s or step.at_s for step in protocol_from_markers(markers, words) if step.kind != "rest"]
+    periods = list(diary.periods)
+    for index, period in enumerate(periods):
+        # The protocol's last position says nothing of the day and night that follow it.
+        if (
+            steps_s
+            and period.kind in ("supine", "upright")
+            and period.start_s <= steps_s[-1] < period.end_s == duration_s
+        ):
+            periods[index] = period.model_copy(update={"end_s": min(steps_s[-1] + AFTER_PROTOCOL_S, duration_s)})
+    return diary.model_copy(update={"periods": tuple(periods)})

@@ -134,7 +134,10 @@ def _from_lines(lines: list[str]) -> list[tuple[str, str]]:
         value = "none" if match and match[2].strip() == "[]" else value
         if match and label.lower() in _HEADINGS[0] and value.lower().split(",")[0] in _HEADINGS[1]:
             continue
-        keyed = match and (line[match.end(1) :].lstrip('" ')[0] in ":=\t" or (_key(label) and line[0] not in " \t-*•"))
+        short = _meanings(value) in (["yes"], ["no"])
+        keyed = match and (
+            line[match.end(1) :].lstrip('" ')[0] in ":=\t" or ((_key(label) or short) and line[0] not in " \t-*•")
+        )
         if keyed and (_key(label) or pairs or _is_answer(label, value)):
             pairs.append((label, value))
         elif not pairs:

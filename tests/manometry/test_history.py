@@ -51,7 +51,7 @@ def test_workbook(tmp_path):
 
 SURGERY = {
     True: """surgery: yes | surgery: Nissen 2019 | surgery: no, but POEM in 2020 | surgery: maybe | surgery: ?
-        | surgery: Ivor Lewis | surgery: 2019 | surgery: not sure | surgery: appendectomy and something gastric
+        | surgery: Merendino | surgery: 2019 | surgery: not sure | surgery: appendectomy and something gastric
         | indication: dysphagia after fundoplication | indication: s/p Heller myotomy | indication: post-POEM
         | indication: no improvement after Toupet | indication: no relief from fundoplication
         | indication: no dysphagia since Nissen | indication: Z.n. Fundoplikatio
@@ -133,6 +133,7 @@ def test_other_answers(read, text, field, value):
         ("indication: dysphagia\nsurgury: yes", "'surgury' is not a key"),
         ("surgury: yes\nindication: dysphagia", "'surgury' is not a key"),
         ("surgury: Ivor Lewis\nindication: dysphagia", "'surgury' is not a key"),
+        ("indication,dysphagia\nsurgury,yes", "'surgury' is not a key"),
         ('{"operated_on": true}', "'operated_on' is not a key"),
         ("surgery: no idea", "is unclear"),
         ("dysphagia: no\nindication: dysphagia", "both yes and no about dysphagia"),
@@ -141,7 +142,7 @@ def test_other_answers(read, text, field, value):
         ("", "no history was found"),
         ("x" * 60_000, "longer than the limit"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_refusals_name_the_cause(read, text, cause):
     with pytest.raises(Refusal, match=cause):

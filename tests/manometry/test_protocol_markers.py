@@ -74,6 +74,13 @@ def test_a_series_without_single_markers_is_a_stretch():
     assert steps("Wet swallows") == []
 
 
+def test_the_protocols_last_position_does_not_last_all_day():
+    protocol = typed("Supine", "WS", "Upright", "WS")
+    assert [period.end_s for period in diary_from_markers(protocol, 86_400).periods] == [60, 690]
+    logged = diary_from_markers(protocol + typed((50_000, "Lying down")), 86_400)
+    assert [period.end_s for period in logged.periods] == [60, 50_000, 86_400]
+
+
 def test_a_site_adds_its_own_words():
     words = {"wet": ("łyk wody", "水嚥下", "101"), "Supine": ("leż*",), "chest pain": ("ból",)}
     assert [step[::3] for step in steps("Leżąc", "ŁYK WODY 1", "水嚥下2回目", "101", words=words)] == [
