@@ -13,10 +13,12 @@ from pynetdicom.pdu_primitives import P_DATA, MaximumLengthNotification
 from pynetdicom.presentation import PresentationContext
 
 from dicom_bridge.peers import Peer, PeerError
+from dicom_bridge.uids import IMPLEMENTATION_UID
 
 MAX_PDU_BYTES = 1 << 20
 CONNECT_TIMEOUT_S = 10
 SEND_AHEAD_PDUS = 16
+REJECTED_FOR_NOW = 2
 
 # A-ASSOCIATE-RJ reasons from the service user (PS3.8 9.3.4) that only a change of settings mends.
 LASTING_REJECTIONS = {
@@ -24,6 +26,13 @@ LASTING_REJECTIONS = {
     3: "it does not know our AE title; ask its administrator to add it",
     7: "it does not answer to that AE title",
 }
+
+
+def new_entity(ae_title: str) -> ApplicationEntity:
+    entity = ApplicationEntity(ae_title)
+    entity.implementation_class_uid, entity.implementation_version_name = IMPLEMENTATION_UID, "DEGLUT"
+    entity.maximum_pdu_size = MAX_PDU_BYTES
+    return entity
 
 
 def limit_socket(association: Association, timeout_s: float) -> None:
@@ -55,7 +64,7 @@ def associate(
     peer: Peer, calling_ae_title: str, contexts: Sequence[PresentationContext], handlers: Sequence[Any] = ()
 ) -> Iterator[Association]:
     """An established association, or a PeerError that says why there is none."""
-    entity = ApplicationEntity(calling_ae_title)
+    entity = new_entity(calling_ae_title)
     entity.connection_timeout = min(peer.timeout_s, CONNECT_TIMEOUT_S)
     entity.acse_timeout = entity.dimse_timeout = peer.timeout_s
     entity.network_timeout = None  # It counts only what is received, so it would cut a long upload.
@@ -96,7 +105,8 @@ def _why_not(association: Association, peer: Peer, connected: bool) -> PeerError
     answer = association.acceptor.primitive
     if association.is_rejected and answer:
         reason = LASTING_REJECTIONS.get(answer.diagnostic or 0) if answer.result_source == 1 else None
-        return PeerError(f"{peer} rejected the association: {reason or 'it is busy'}", permanent=bool(reason))
+        otherwise = "it is busy" if answer.result == REJECTED_FOR_NOW else "it gave no reason"
+        return PeerError(f"{peer} rejected the association: {reason or otherwise}", permanent=bool(reason))
     if association.rejected_contexts:
         names = sorted({cx.abstract_syntax.name for cx in association.rejected_contexts if cx.abstract_syntax})
         return PeerError(f"{peer} does not accept {', '.join(names)}", permanent=True)

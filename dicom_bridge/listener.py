@@ -6,20 +6,20 @@ import ssl
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydicom import Dataset
 from pynetdicom import evt
-from pynetdicom.ae import ApplicationEntity
 from pynetdicom.association import Association
 from pynetdicom.dimse_primitives import C_STORE
 from pynetdicom.presentation import PresentationContext, build_context
 from pynetdicom.transport import ThreadedAssociationServer
 
 from dicom_bridge.commitment import PUSH_MODEL, OnCommitment, take_report
-from dicom_bridge.links import MAX_PDU_BYTES, limit_socket
+from dicom_bridge.links import limit_socket, new_entity
 from dicom_bridge.peers import Caller, Tls
 from dicom_bridge.sender import TRANSFER_SYNTAXES, VERIFICATION
 from dicom_bridge.spool import Spool, SpoolRules, Spools
@@ -46,10 +46,12 @@ class NotStored(Exception):
 @dataclass(frozen=True)
 class Arrival:
     path: Path
-    """Synced to disk. It is removed afterwards unless `on_store` has moved it."""
+    """It is removed afterwards unless `on_store` has moved it."""
     sender: Caller
     sop_class: str
     sop_uid: str
+    wait_for_disk: Callable[[], object]
+    """The file can be read while it is being synced. Call this before recording anywhere that it exists."""
 
 
 @dataclass(frozen=True)
@@ -111,8 +113,7 @@ class Listener:
         self._rules, self._on_store, self._on_refusal = rules, on_store, on_refusal
         self._lock = threading.Lock()
         self._open: dict[Association, tuple[Caller, Spools]] = {}
-        self._entity = entity = ApplicationEntity(rules.ae_title)
-        entity.maximum_pdu_size = MAX_PDU_BYTES
+        self._entity = entity = new_entity(rules.ae_title)
         entity.maximum_associations = 1 << 30  # Counted here, where a stranger's connections take no place.
         entity.acse_timeout = GREETING_TIMEOUT_S
         entity.dimse_timeout = entity.network_timeout = rules.timeout_s
@@ -219,7 +220,10 @@ class Listener:
             raise NotStored(CANNOT_UNDERSTAND, f"larger than the limit of {self._rules.spool.max_bytes / 1e6:g} MB")
         if not spool.size_bytes:
             raise NotStored(CANNOT_UNDERSTAND, "the request has no data set")
-        self._on_store(Arrival(spool.path, sender, sop_class, sop_uid))
+        with ThreadPoolExecutor(1) as pool:
+            synced = pool.submit(spool.sync)
+            self._on_store(Arrival(spool.path, sender, sop_class, sop_uid, synced.result))
+            synced.result()
 
     def _refused(self, ae_title: str, address: str, reason: str) -> None:
         log.warning("refused", extra={"ae_title": ae_title, "address": address, "reason": reason})

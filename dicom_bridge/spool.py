@@ -6,6 +6,7 @@ where a status is due. So each message is handed this sink in place of its in-me
 
 import os
 import secrets
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
@@ -19,7 +20,8 @@ from pynetdicom.dimse_messages import DIMSEMessage
 from pynetdicom.dsutils import create_file_meta
 from pynetdicom.pdu_primitives import P_DATA
 
-C_STORE_REQUEST = 0x0001
+PDU_HEADER, PDV_HEADER = struct.Struct(">BxL"), struct.Struct(">LBB")  # PS3.8 9.3.5 and annex E.
+P_DATA_TF, MORE_DATA, C_STORE_REQUEST = 0x04, 0x00, 0x0001
 MAX_MEMORY_BYTES = 1 << 22
 """For a command, or a data set that is not being stored."""
 MAX_DISCARDED_BYTES = 1 << 32
@@ -90,14 +92,16 @@ class Spool(BytesIO):
         return bytes(128) + b"DICM" + buffer.getvalue()
 
     def finish(self) -> None:
-        """Put the whole file on disk."""
+        """Make the whole file readable."""
         if self._file and not self.fault:
             try:
                 self._file.flush()
-                os.fsync(self._file.fileno())
-                self._file.close()
             except OSError:
                 self.discard("no room")
+
+    def sync(self) -> None:
+        assert self._file
+        os.fsync(self._file.fileno())
 
     def discard(self, fault: Fault | None = None) -> None:
         self.fault = self.fault or fault
@@ -118,6 +122,37 @@ class Spools:
         self._current: Spool | None = None
         self.unclaimed: list[Spool] = []
         association.dimse.receive_primitive = self._receive_primitive  # type: ignore[method-assign]
+        link = association.dul.socket
+        assert link
+        self._read, self._inside_pdu, self._put_back = link.recv, False, bytearray()
+        link.recv = self._read_for_provider  # type: ignore[method-assign]
+
+    def _read_for_provider(self, nr_bytes: int) -> bytearray:
+        """The provider asks in turn for a PDU's header and for its body.
+
+        It would copy each PDU five times over. So those that only continue a data set go straight to the spool, and
+        it sees the next one that does anything else.
+        """
+        self._inside_pdu = not self._inside_pdu
+        if not self._inside_pdu:
+            start, self._put_back = self._put_back, bytearray()
+            return start + self._read(nr_bytes - len(start))
+        provider, message, spool = self._association.dul, self._association.dimse.message, self._current
+        header = self._read(nr_bytes)
+        if not (message and spool and spool.storing and provider.event_queue.empty()):
+            return header
+        while len(header) == PDU_HEADER.size and not spool.fault and self._association.is_established:
+            kind, length = PDU_HEADER.unpack(header)
+            if kind != P_DATA_TF or length < PDV_HEADER.size:
+                break
+            item = self._read(PDV_HEADER.size)
+            if item != PDV_HEADER.pack(length - 4, message.context_id, MORE_DATA):
+                self._put_back = item
+                break
+            spool.write(self._read(length - PDV_HEADER.size))
+            provider._idle_timer.restart()
+            header = self._read(nr_bytes)
+        return header
 
     def _receive_primitive(self, primitive: P_DATA) -> None:
         dimse = self._association.dimse

@@ -65,25 +65,29 @@ def assign(store: Store, job_id: int, identity: Identity, actor: str, *, overrul
     with store.write() as db:
         job = find_job(db, job_id)
         _require_unassigned(job)
-        case, own = job.case, job.case.identity
+        case = job.case
         case.assigned = True
         if doubt:
             audit(db, actor, "overruled", job.id, doubt)
         if case.kind == "export":
             let_through(db, job, identity, _readable_sidecar(store, job), Move.ASSIGN, actor)
         else:
-            given = identity.model_dump(exclude_defaults=True)
-            if all(
-                getattr(own, key) == given.get(key, getattr(own, key)) for key in ("patient_id", "issuer", "accession")
-            ):
-                identity = own.model_copy(update=given)  # The same patient and order, so the same study.
-            identity = identity.model_copy(update={"utc_offset": own.utc_offset})
-            case.identify(with_study(identity, case.current("source")[0].digest))
+            completed = _completed(identity, case.identity, agrees=not doubt)
+            case.identify(with_study(completed, case.current("source")[0].digest))
             move(
                 db, job, Move.ASSIGN, actor=actor, detail=f"patient {case.patient_id}, study {case.identity.study_uid}"
             )
         outcome = f"is {job.cause}" if job.state == State.DISMISSED else "will be analysed"
         return f"Job {job.id} now belongs to {in_words(case.identity)}, and {outcome}."
+
+
+def _completed(given: Identity, own: Identity, *, agrees: bool) -> Identity:
+    """A waveform's own details fill the gaps, and its study stays only if patient and order are the same."""
+    values = given.model_dump(exclude_defaults=True)
+    if all(values.get(key, getattr(own, key)) == getattr(own, key) for key in ("patient_id", "issuer", "accession")):
+        return own.model_copy(update=values)
+    kept = {"utc_offset", "patient_name", "birth_date", "sex"} if agrees else {"utc_offset"}
+    return Identity(**own.model_dump(include=kept) | values)
 
 
 def rerun(

@@ -71,7 +71,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
 def _settings(settings: Settings) -> Iterator[Finding]:
     try:
         require_service_settings(settings)
-        yield Finding("ok", "settings", f"{len(settings.senders)} senders, {len(settings.folders)} watched folders")
+        yield Finding("ok", "settings", f"senders: {len(settings.senders)}, watched folders: {len(settings.folders)}")
     except Refusal as refusal:
         yield Finding("failed", "settings", str(refusal), "See docs/settings.md for the smallest file.")
     warn = partial(Finding, "warning")
@@ -94,6 +94,8 @@ def _settings(settings: Settings) -> Iterator[Finding]:
         yield warn(
             "monitor", "passwords cross the network unencrypted", "Set certificate and key, or use an HTTPS proxy."
         )
+    if os.geteuid() == 0:
+        yield warn("user", "this is root", "Run the service as a user of its own.")
     known = (*(name.upper() for name in Settings.model_fields), "CONFIG")
     for name in os.environ:
         if name.startswith("DEGLUT_") and name.removeprefix("DEGLUT_").partition("__")[0].upper() not in known:
@@ -143,8 +145,7 @@ def _worklist(peer: Peer, title: str) -> str:
 
 
 def _folder(folder: Folder) -> str:
-    listing = list_folder(folder)
-    return f"{len(listing.bundles)} exports, {listing.ignored} other entries ignored"
+    return str(list_folder(folder))
 
 
 def _model(settings: Settings) -> Iterator[Finding]:

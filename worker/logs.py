@@ -18,7 +18,7 @@ from typing import Any
 log = logging.getLogger(__name__)
 
 OURS = ("worker", "dicom_bridge")
-SEES_ONLY_IDS = ("celery", "kombu", "billiard", "uvicorn")
+SEES_ONLY_IDS = ("celery", "kombu", "multiprocessing", "uvicorn")
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "data", "color_message"}
 
 

@@ -1,12 +1,15 @@
 """The state of the service at one moment. It holds no patient data, so it can be shown without a login."""
 
 import shutil
+import socket
 import time
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
+from manometry.errors import Refusal
+from worker.settings import Settings
 from worker.store.database import Store
 from worker.store.leases import ANALYSIS, DELIVERY, SILENT_S, Queue
 from worker.store.schema import Counter, Delivery, Heartbeat, Job
@@ -58,6 +61,8 @@ class Sign:
 class Status:
     queues: tuple[QueueStatus, ...]
     processes: tuple[Sign, ...]
+    broker: Sign | None
+    """None for the embedded one."""
     destinations: tuple[Sign, ...]
     folders: tuple[Sign, ...]
     jobs: dict[str, int]
@@ -77,6 +82,8 @@ class Status:
         """Why work is stuck, or will be as soon as there is some."""
         names = {"listener": "listener", "analysis": "analysis worker", "delivery": "delivery worker"}
         found = [f"No {names[role]} is ready." for role in PROCESS_ROLES if not self.alive(role)]
+        if self.broker and not self.broker.ok:
+            found.append("Redis does not answer, so no work starts.")
         for queue in self.queues:
             if queue.oldest_s > self.stuck_s:
                 paused = ", which is paused," if queue.paused else ""
@@ -84,7 +91,7 @@ class Status:
                     f"The oldest entry of the {queue.name} queue{paused} has waited {in_short(queue.oldest_s)}."
                 )
             elif queue.ignored and self.alive(queue.name):
-                found.append(f"The {queue.name} workers are alive but take no work; is the broker running?")
+                found.append(f"The {queue.name} workers are alive but take no work; restart them.")
         if self.failed_deliveries:
             found.append(f"Deliveries that have failed for good: {self.failed_deliveries}.")
         found += [
@@ -117,6 +124,7 @@ def read_status(store: Store) -> Status:
         return Status(
             queues=(_intake(db, now), _queue(db, ANALYSIS, now), _queue(db, DELIVERY, now)),
             processes=tuple(sign for role in PROCESS_ROLES for _, sign in sorted(signs.items()) if sign.role == role),
+            broker=last_look("broker", "Redis") if settings.broker_url else None,
             destinations=tuple(last_look("destination", target.name) for target in settings.targets),
             folders=tuple(last_look("folder", folder.name) for folder in settings.folders),
             jobs={state.value: by_state.get(state, 0) for state in JOB_STATES},
@@ -149,3 +157,15 @@ def _queue(db: Session, queue: Queue, now: float) -> QueueStatus:
     return QueueStatus(
         queue.name, total - running, running, now - since if total else 0, paused, ignored and not paused
     )
+
+
+def require_alive(settings: Settings, role: str) -> None:
+    """A container's health check."""
+    if role == "monitor":
+        socket.create_connection((settings.monitor.host, settings.monitor.port), 10).close()
+        return
+    here = (
+        sign for sign in read_status(Store(settings)).processes if sign.name.rpartition("-")[0] == socket.gethostname()
+    )
+    if not any(sign.role == role and sign.up for sign in here):
+        raise Refusal(f"no {role} process is ready on this host")

@@ -95,6 +95,7 @@ class Supervisor:
             for process in running:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(max(deadline - time.monotonic(), 0))
+            time.sleep(0.2)  # For a worker's helper process to remove its semaphores.
         finally:
             for process in running:
                 _end(process)

@@ -1,7 +1,6 @@
 """deglut serve, listen, work, monitor, doctor and demo"""
 
 import os
-import socket
 import sys
 import time
 from enum import StrEnum, auto
@@ -22,6 +21,13 @@ ServiceConfig = Annotated[Path | None, typer.Option(metavar="FILE", envvar="DEGL
 class QueueName(StrEnum):
     ANALYSIS = auto()
     DELIVERY = auto()
+
+
+class RoleName(StrEnum):
+    LISTENER = auto()
+    ANALYSIS = auto()
+    DELIVERY = auto()
+    MONITOR = auto()
 
 
 def _start(role: str, config: Path | None) -> "Store":
@@ -113,26 +119,16 @@ def _print_login(name: str) -> None:
 
 def doctor(
     config: ServiceConfig = None,
-    alive: Annotated[
-        str | None,
-        typer.Option(metavar="ROLE", help="Only check that this host has a ready listener, analysis or delivery."),
-    ] = None,
+    alive: Annotated[RoleName | None, typer.Option(help="Only check that this role is ready on this host.")] = None,
 ) -> None:
     """Check the settings, disk, database, broker, archive and GPU, and say how to mend each."""
     from worker.settings import load_settings
 
     settings = load_settings(config)
     if alive:
-        from worker.status import read_status
-        from worker.store.database import Store
+        from worker.status import require_alive
 
-        here = [
-            sign
-            for sign in read_status(Store(settings)).processes
-            if sign.name.rpartition("-")[0] == socket.gethostname()
-        ]
-        if not any(sign.role == alive and sign.up for sign in here):
-            raise Refusal(f"no {alive} process is ready on this host")
+        require_alive(settings, alive)
         return
 
     import logging

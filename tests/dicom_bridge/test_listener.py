@@ -95,6 +95,13 @@ def test_what_storescu_sends_is_on_disk_unchanged(start, sample, options):
     assert not receiver.spooled()
 
 
+@pytest.mark.parametrize("pdu_bytes", [4096, 4098, 16384, 131072])
+def test_any_pdu_size_gives_the_same_bytes(start, sample, pdu_bytes):
+    receiver = start()
+    assert acknowledged(storescu(receiver.port, sample, sample, options=("--max-send-pdu", pdu_bytes)))
+    assert [dcmread(path) for path in receiver.kept] == [dcmread(sample)] * 2
+
+
 def test_many_objects_on_one_association(start, tmp_path):
     receiver = start()
     store_files([waveform(tmp_path, after_s=40 * n) for n in range(12)], receiver.peer, "MANOMETRY")

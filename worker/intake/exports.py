@@ -6,6 +6,7 @@ its notes to different content.
 
 import hashlib
 import os
+import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,14 +15,15 @@ from sqlalchemy.orm import Session
 
 from dicom_bridge.arrivals import look_at
 from manometry.errors import Refusal
+from worker.intake.matching import accession_in
 from worker.intake.notes import NOTE_ROLES, attach
 from worker.intake.waveforms import file_waveform
 from worker.settings import Folder
 from worker.store.database import Store
 from worker.store.folder import Copy
-from worker.store.ledger import count, move, next_version, open_job, storable
+from worker.store.ledger import audit, count, move, next_version, open_job, storable
 from worker.store.schema import Case, Sighting
-from worker.store.states import Move, State
+from worker.store.states import BEFORE_OUTPUTS, Move, State
 
 PATIENCE_WITH_ZEROS_S = 3600
 
@@ -141,8 +143,16 @@ class _Taking:
         return self.notes_for(known)
 
     def notes_for(self, case: Case) -> Case:
-        if added := self._attach(case, [role for role in NOTE_ROLES if role in self.changed]):
-            next_version(self.db, case, self.folder.name, f"new {' and '.join(added)} in the folder")
+        roles = [role for role in NOTE_ROLES if role in self.changed]
+        job, named = case.jobs[-1], accession_in(self.bundle.entries["source"].path.name, self.folder)
+        if job.state in BEFORE_OUTPUTS or (named and named == case.identity.accession):
+            if added := self._attach(case, roles):
+                next_version(self.db, case, self.folder.name, f"new {' and '.join(added)} in the folder")
+        elif late := [role for role in roles if self.copies[role].digest not in [f.digest for f in case.current(role)]]:
+            # Under a name that does not say whose it is, this may be the next patient's.
+            remark = f"a later {' and '.join(late)} in the folder was not used; if it is this patient's, rerun with it"
+            job.cause = "; ".join(filter(None, (job.cause.replace(remark, "").strip("; "), remark)))
+            audit(self.db, self.folder.name, "input not used", job.id, remark)
         return case
 
     def _open(self, roles: list[str], doubt: str) -> Case:
@@ -156,7 +166,7 @@ class _Taking:
         return case
 
     def _attach(self, case: Case, roles: list[str]) -> list[str]:
-        if "source" in roles:
-            case.purged_at = None
+        if "source" in roles and case.purged_at:
+            case.purged_at, case.jobs[-1].changed_at = None, time.time()  # Retention's days start again.
         names = {role: self.bundle.entries[role].path.name for role in roles}
         return [role for role in roles if attach(self.db, self.store, case, role, self.copies[role], names[role])]

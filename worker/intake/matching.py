@@ -15,7 +15,7 @@ from manometry.errors import Refusal
 from manometry.exports import names_agree, peek_identity
 from manometry.identity import Identity
 from worker.intake.notes import NOTE_ROLES, Options, Sidecar, read_sidecar
-from worker.settings import Settings
+from worker.settings import Folder, Settings
 from worker.store.database import Store
 from worker.store.leases import backoff_s
 from worker.store.ledger import SERVICE, count, move, next_version
@@ -117,11 +117,14 @@ def contradiction(store: Store, case: Case, match: Identity, sidecar: Sidecar) -
     return ""
 
 
+def accession_in(file_name: str, folder: Folder | None) -> str:
+    found = folder and re.fullmatch(folder.accession_pattern, Path(file_name).stem)
+    return (found and found[1]) or ""
+
+
 def _match(store: Store, case: Case) -> tuple[Identity, Sidecar]:
     settings, sidecar = store.settings, sidecar_of(store, case)
-    pattern = next((folder.accession_pattern for folder in settings.folders if folder.name == case.origin), "(.+)")
-    found = re.fullmatch(pattern, Path(case.label).stem)
-    in_name = (found and found[1]) or ""
+    in_name = accession_in(case.label, next((each for each in settings.folders if each.name == case.origin), None))
     if not (accession := sidecar.accession or in_name):
         raise Refusal("its file name does not fit accession_pattern, and no sidecar gives an accession number")
     match = only_match(settings, accession)

@@ -44,6 +44,7 @@ def receive(store: Store, arrival: Arrival) -> None:
         raise NotStored(CANNOT_UNDERSTAND, "the waveform is damaged or truncated") from None
     if (waveform.sop_class, waveform.sop_uid) != (arrival.sop_class, arrival.sop_uid):
         raise NotStored(DOES_NOT_MATCH, "the data set's class or UID differs from the request's")
+    arrival.wait_for_disk()
     file_waveform(store, arrival.path, waveform, arrival.sender.ae_title, {"sender_host": arrival.sender.host})
 
 

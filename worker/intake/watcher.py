@@ -31,6 +31,9 @@ class Listing:
     ignored: int
     """Entries that are neither an export nor the companion of one."""
 
+    def __str__(self) -> str:
+        return f"exports: {len(self.bundles)}, other entries ignored: {self.ignored}"
+
 
 def list_folder(folder: Folder) -> Listing:
     exports: list[Entry] = []
@@ -97,7 +100,7 @@ class Watcher:
         if faults:
             self._report(f"{len(faults)} not taken: {faults[0]}", ok=False)
         else:
-            self._report(f"{len(listing.bundles)} exports, {listing.ignored} other entries ignored", ok=True)
+            self._report(str(listing), ok=True)
 
     def _take(self, bundle: Bundle, quiet_s: float) -> str:
         """Why not, in words that name no file."""

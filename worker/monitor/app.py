@@ -37,7 +37,7 @@ HEADERS = {
 
 def _turned_away(site: Site, request: Request) -> Response | None:
     """Decided from the headers, before any of the body is read."""
-    path, headers = request.url.path, request.headers
+    path, headers = request.scope["path"], request.headers
     if request.method not in ("GET", "HEAD"):
         # Older browsers, and all of them over plain HTTP, send Origin but no Sec-Fetch-Site.
         origin, fetch_site = headers.get("origin"), headers.get("sec-fetch-site")

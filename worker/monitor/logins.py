@@ -39,25 +39,27 @@ class Logins:
         # Names from environment variables arrive in lower case.
         self._hashes = {name.casefold(): stored.get_secret_value() for name, stored in hashes.items()}
         self._visits: dict[str, Visit] = {}
-        self._failures: list[tuple[str, float]] = []
+        self._failures: list[tuple[str, str, float]] = []
         self._lock = threading.Lock()
 
     def __bool__(self) -> bool:
         return bool(self._hashes)
 
-    def locked_out(self, address: str) -> bool:
-        self._failures = [(who, at) for who, at in self._failures if at > time.monotonic() - FAILURE_WINDOW_S]
-        return sum(who == address for who, _ in self._failures) >= MAX_FAILURES
+    def _locked_out(self, name: str, address: str) -> bool:
+        """By name too, since an address can be changed; but later, so that one guesser cannot shut its owner out."""
+        self._failures = [failure for failure in self._failures if failure[2] > time.monotonic() - FAILURE_WINDOW_S]
+        names, addresses = [failure[0] for failure in self._failures], [failure[1] for failure in self._failures]
+        return addresses.count(address) >= MAX_FAILURES or names.count(name) >= 4 * MAX_FAILURES
 
     def log_in(self, name: str, password: str, address: str) -> str | None:
         """A new session's cookie, or None for a wrong name or password."""
         name = name.strip().casefold()
         stored = self._hashes.get(name, f"none:{'0' * 32}:")  # An unknown name takes just as long.
         with self._lock:
-            if self.locked_out(address):
+            if self._locked_out(name, address):
                 raise Refusal("Too many failed attempts. Wait a minute.")
             if not hmac.compare_digest(hash_password(password, bytes.fromhex(stored.split(":")[1])), stored):
-                self._failures.append((address, time.monotonic()))
+                self._failures.append((name, address, time.monotonic()))
                 return None
             self._visits = {cookie: visit for cookie, visit in self._visits.items() if visit.ends_at > time.monotonic()}
             cookie = secrets.token_urlsafe()

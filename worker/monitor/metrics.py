@@ -39,6 +39,7 @@ class _Snapshot(Collector):
         yield _by("role", "processes_up", "Ready processes.", {role: status.alive(role) for role in PROCESS_ROLES})
         yield _by("destination", "destination_up", "Whether it answers.", {d.name: d.up for d in destinations})
         yield _by("folder", "folder_up", "Whether it can be read.", {each.name: each.up for each in folders})
+        yield _gauge("broker_up", "Whether the broker answers.", not status.broker or status.broker.up)
         yield _gauge("deliveries_failed", "Deliveries that need a person.", status.failed_deliveries)
         yield _gauge("disk_free_bytes", "Free space for the data folder.", status.free_bytes)
         yield _gauge("disk_reserve_bytes", "Below this, new recordings are refused.", status.min_free_bytes)

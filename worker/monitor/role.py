@@ -1,6 +1,7 @@
 """`deglut monitor`"""
 
 import logging
+import tempfile
 
 import uvicorn
 
@@ -16,6 +17,7 @@ def monitor(store: Store) -> None:
     own = store.settings.monitor
     check_monitor_certificate(own)
     port = open_port(own.host, own.port, "monitor")
+    tempfile.tempdir = str(store.folder.scratch)  # Where a large upload waits.
     config = uvicorn.Config(
         create_app(store),
         log_config=None,

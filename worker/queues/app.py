@@ -1,6 +1,7 @@
 """Celery's settings. A message holds one row id, and the job table decides whether anything is done with it."""
 
 from celery import Celery
+from kombu import Connection
 
 from manometry.errors import Refusal
 from worker.settings import Settings
@@ -8,6 +9,7 @@ from worker.settings import Settings
 TASK_NAMES = {"analysis": "deglut.analyse", "delivery": "deglut.deliver"}
 MODEL_LOAD_TIMEOUT_S = 600
 HARD_LIMIT_MARGIN_S = 30
+REDIS_TIMEOUTS = {"socket_timeout": 30, "socket_connect_timeout": 5, "health_check_interval": 25}
 
 
 def make_app(settings: Settings) -> Celery:
@@ -24,6 +26,7 @@ def make_app(settings: Settings) -> Celery:
         worker_pool_start_method="spawn",
         worker_proc_alive_timeout=MODEL_LOAD_TIMEOUT_S,
         worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_lost_wait=1,
         worker_redirect_stdouts=False,
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
@@ -32,12 +35,7 @@ def make_app(settings: Settings) -> Celery:
     if url:
         app.conf.update(
             broker_url=url.get_secret_value(),
-            broker_transport_options={
-                "visibility_timeout": limit_s + 600,
-                "socket_timeout": 30,
-                "socket_connect_timeout": 5,
-                "health_check_interval": 25,
-            },
+            broker_transport_options={"visibility_timeout": limit_s + 600, **REDIS_TIMEOUTS},
             # A busy worker then takes nothing that an idle one could start.
             task_acks_late=True,
             worker_prefetch_multiplier=1,
@@ -45,7 +43,7 @@ def make_app(settings: Settings) -> Celery:
         )
     else:
         app.conf.update(
-            broker_url="memory://",
+            broker_url="memory://localhost",
             broker_transport="worker.queues.file_broker:Transport",
             broker_transport_options={"folder": f"{settings.data_dir}/queue"},
             worker_enable_remote_control=False,
@@ -60,9 +58,9 @@ def check_broker(settings: Settings) -> str:
     if not settings.broker_url:
         return "embedded, in the data folder"
     try:
-        with make_app(settings).connection_for_write() as connection:
+        with Connection(settings.broker_url.get_secret_value(), transport_options=REDIS_TIMEOUTS) as connection:
             connection.ensure_connection(max_retries=0)
             connection.default_channel.client.ping()
-            return f"Redis at {connection.host}"
+            return f"Redis at {connection.host} answers"
     except Exception as error:  # kombu and redis each have their own, and a bad address is a ValueError.
         raise Refusal(f"Redis does not answer: {error}") from error

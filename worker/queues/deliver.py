@@ -23,7 +23,7 @@ from worker.store.states import UNDER_WAY, Move, State
 
 log = logging.getLogger(__name__)
 
-COMMITMENT_WAIT_S = 600
+COMMITMENT_WAIT_S, PROBE_S = 600, 30
 OMISSIONS = {"waveform": WAVEFORM_CLASSES, "sr": (COMPREHENSIVE_SR,), "thumbnails": (SECONDARY_CAPTURE,)}
 
 
@@ -126,14 +126,18 @@ def reach(target: Destination, calling_ae_title: str) -> str:
 
 
 def watch_destination(store: Store, target: Destination) -> None:
+    """One that answers is asked seldom, and one that does not at every call."""
+    with store.read() as db:
+        last = db.get(Heartbeat, ("destination", target.name))
+    if last and last.ok and time.time() - last.at < PROBE_S:
+        return
     try:
         detail = reach(target, store.settings.listener.ae_title)
     except Refusal as refusal:
         beat(store, "destination", target.name, str(refusal), ok=False)
         return
-    with store.write() as db:
-        before = db.get(Heartbeat, ("destination", target.name))
-        if before and not before.ok:  # It is back, so nothing need sit out the rest of its backoff.
+    if last and not last.ok:  # It is back, so nothing need sit out the rest of its backoff.
+        with store.write() as db:
             for delivery in DELIVERY.rows(db, Delivery.state == State.PENDING, Delivery.destination == target.name):
                 delivery.due_at = min(delivery.due_at, time.time())
     beat(store, "destination", target.name, detail)

@@ -31,8 +31,8 @@ def is_archived(case: Case) -> bool:
         waveforms = (file for file in files if file.sop_class.startswith(WAVEFORM_ROOT))
         return last.state == State.DELIVERED and any(file.path.startswith(f"{last.folder}/") for file in waveforms)
     # An assigned waveform is archived as a copy, with the same digest under the right identity.
-    elsewhere = {file.digest for file in files} | {file.digest for file in case.files if file.removed and file.digest}
-    return bool(deliveries) and all(source.digest in elsewhere for source in case.current("source"))
+    elsewhere = {file.digest for file in files}
+    return bool(deliveries) and all(source.removed or source.digest in elsewhere for source in case.current("source"))
 
 
 def apply_retention(store: Store) -> None:
@@ -46,14 +46,15 @@ def apply_retention(store: Store) -> None:
             case = db.get_one(Case, case_id)
             if case.purged_at or any(job.changed_at > cutoff for job in case.jobs) or not is_archived(case):
                 continue
-            doomed = [store.folder.root / job.folder for job in case.jobs if job.folder]
-            doomed += [(store.folder.root / file.path).parent for file in case.files if file.role == "source"]
+            for job in case.jobs:
+                for folder in store.folder.outputs.glob(f"{job.id}-*"):
+                    remove(folder)
             for file in case.files:
+                if file.role == "source":
+                    remove((store.folder.root / file.path).parent)
                 file.removed = file.removed or file.role in ("source", "output")
             case.purged_at = time.time()
             audit(db, SERVICE, "retention", case.jobs[-1].id, "the recording and its outputs were removed")
-        for path in doomed:
-            remove(path)
 
 
 def clear_leftovers(store: Store) -> None:

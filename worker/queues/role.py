@@ -3,7 +3,9 @@
 import logging
 import os
 import signal
+import sys
 import threading
+import warnings
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,9 +13,11 @@ from typing import Any, NoReturn
 
 import billiard
 from celery import Celery, signals
+from celery.exceptions import SecurityWarning
 
+from manometry.errors import Refusal
 from worker.chores import process_name, repeat
-from worker.queues.app import TASK_NAMES, make_app
+from worker.queues.app import TASK_NAMES, check_broker, make_app
 from worker.queues.deliver import watch_destination
 from worker.queues.retention import apply_retention, clear_leftovers
 from worker.queues.tasks import prepare_tasks
@@ -35,7 +39,7 @@ from worker.store.schema import Job
 
 log = logging.getLogger(__name__)
 
-SWEEP_S, PROBE_S, RETENTION_S = 0.25, 30, 600
+SWEEP_S, RETENTION_S = 0.25, 600
 GRACE_S = 3
 """Work that takes longer after a stop signal is handed back to the queue."""
 
@@ -50,6 +54,7 @@ class _Worker:
     def run(self) -> NoReturn:
         signals.worker_shutting_down.connect(self._on_stop_signal, weak=False)
         signals.task_failure.connect(self._on_lost_process, weak=False)
+        _quieten_celery()
         self._start_chores()
         worker = self.app.Worker(
             hostname=f"{self.queue.name}@{self.name}",
@@ -77,8 +82,16 @@ class _Worker:
         repeat(partial(beat, store, "delivery", self.name, detail, slots=self.slots), BEAT_S, self.stop, "heartbeat")
         repeat(partial(apply_retention, store), RETENTION_S, self.stop, "retention")
         repeat(partial(clear_leftovers, store), RETENTION_S, self.stop, "leftovers")
+        if store.settings.broker_url:
+            repeat(self._watch_broker, BEAT_S, self.stop, "broker check")
         for target in store.settings.targets:
-            repeat(partial(watch_destination, store, target), PROBE_S, self.stop, "destination")
+            repeat(partial(watch_destination, store, target), BEAT_S, self.stop, "destination")
+
+    def _watch_broker(self) -> None:
+        try:
+            beat(self.store, "broker", "Redis", check_broker(self.store.settings))
+        except Refusal as refusal:
+            beat(self.store, "broker", "Redis", str(refusal), ok=False)
 
     def _announce(self) -> None:
         for work_id in take_announcements(self.store, self.queue):
@@ -111,6 +124,14 @@ class _Worker:
                 log.exception("the work in hand stays leased until its lease runs out")
             log.info("stopped")
             os._exit(0 if asked else 1)  # A delivery thread may be waiting on a stalled peer.
+
+
+def _quieten_celery() -> None:
+    """What it prints would break the log's one JSON object a line."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    billiard.get_logger().propagate = True
+    warnings.simplefilter("ignore", SecurityWarning)  # About running as root, which `deglut doctor` says in words.
+    os.environ["PYTHONWARNINGS"] = "ignore:semaphore_tracker"
 
 
 def work(store: Store, config: Path | None, queue: str) -> NoReturn:

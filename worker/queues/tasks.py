@@ -2,6 +2,7 @@
 
 import logging
 import os
+import tempfile
 import threading
 from functools import cache
 from pathlib import Path
@@ -68,6 +69,7 @@ def _keep_our_logging(**_: Any) -> None:
 @signals.worker_process_init.connect  # type: ignore[untyped-decorator]
 def _start_analysis_process(**_: Any) -> None:
     become_service("analysis")
+    tempfile.tempdir = str(process_store().folder.scratch)  # Readers spool samples, which belong in the data folder.
     repeat(_Model.load_and_beat, BEAT_S, threading.Event(), "heartbeat")
 
 

@@ -34,7 +34,7 @@ class Queue:
 
     def rows(self, db: Session, *conditions: Any, limit: int | None = None) -> list[Job | Delivery]:
         query = select(self.table).where(*conditions).order_by(self.table.due_at, self.table.id).limit(limit)
-        return list(db.scalars(query))  # type: ignore[arg-type]
+        return list(db.scalars(query))
 
     def is_paused(self, db: Session) -> bool:
         return db.get(Pause, self.name) is not None

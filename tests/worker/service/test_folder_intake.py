@@ -16,7 +16,9 @@ from worker import actions
 from worker.intake.matching import chosen_match, match_waiting_jobs
 from worker.intake.watcher import Watcher
 from worker.status import read_status
+from worker.store.ledger import move
 from worker.store.schema import Job
+from worker.store.states import Move
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +79,7 @@ def test_an_export_and_its_notes_are_matched_once_and_left_in_place(site):
     assert jobs_of(site.store)[0].case.identity.study_uid == "1.2.3.1"
     assert site.roles() == ["corrections", "diary", "history", "source"]
     assert sorted(site.exports.iterdir()) == before
-    assert read_status(site.store).folders[0].detail == "1 exports, 2 other entries ignored"
+    assert read_status(site.store).folders[0].detail == "exports: 1, other entries ignored: 2"
     assert "A1" not in " ".join(path.name for path in site.store.folder.root.rglob("*"))
 
 
@@ -165,7 +167,7 @@ def test_a_worklist_that_is_down_is_not_taken_for_no_match(tmp_path, peers):
     site.export("A1.txt")
     assert site.look() == [("matching", "")]
     assert "cannot be reached" in site.cause
-    mended = open_store(tmp_path, **peers)
+    mended = open_store(tmp_path, **peers, folders=[{"path": site.exports}])
     make_due(mended, Job)
     match_waiting_jobs(mended)
     assert states(mended) == ["queued"]
@@ -222,6 +224,19 @@ def test_a_new_sidecar_never_moves_an_old_export_to_its_patient(site):
     site.write("export.diary.csv", "the second patient's")
     assert site.look() == [("queued", "P1"), ("held", "")]
     assert site.roles(0) == ["sidecar", "source"]
+
+
+@pytest.mark.parametrize(("stem", "used"), [("A1", True), ("export", False)])
+def test_a_diary_after_the_report_is_used_only_if_its_name_says_whose_it_is(site, stem, used):
+    site.export(f"{stem}.txt")
+    site.write(f"{stem}.json", '{"accession": "A1"}')
+    site.look()
+    with site.store.write() as db:
+        for how in (Move.CLAIM, Move.REPORT):
+            move(db, db.get(Job, 1), how)
+    site.write(f"{stem}.diary.csv", "text")
+    assert len(site.look()) == 1 + used
+    assert ("diary" in site.roles()) == used == ("was not used" not in site.cause)
 
 
 def test_a_second_copy_gives_no_second_report_but_brings_its_diary(site):

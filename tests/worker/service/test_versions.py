@@ -173,6 +173,8 @@ def test_an_assigned_waveform_is_archived_under_its_patient_and_a_new_uid(store,
     assert copy.WaveformSequence[0].WaveformData == second.WaveformSequence[0].WaveformData
     [report] = [each for each in own if each.SOPClassUID == COMPREHENSIVE_SR]
     assert copy.SOPInstanceUID in references(report)
+    apply_retention(store)
+    assert not list(store.folder.inputs.iterdir())
 
 
 def test_an_ecg_gives_a_one_page_notice_in_its_study(store, orthanc):

@@ -1,0 +1,93 @@
+"""docs/conformance.md, and the other tables that a site acts on, against a running listener and the code."""
+
+import re
+
+import pytest
+from pydicom.uid import UID, AllTransferSyntaxes, UID_dictionary
+from pynetdicom import AE
+
+from dicom_bridge import listener as listening
+from dicom_bridge import queries
+from dicom_bridge.commitment import PUSH_MODEL
+from dicom_bridge.sender import VERIFICATION, status_error
+from manometry.settings import CHICAGO_IRP_LIMITS
+from tests.needs import ROOT
+from tests.peers import HOST
+from tests.service import open_store
+from worker.intake.role import OUTPUT_CLASSES, STORAGE_CLASSES, make_listener
+from worker.settings import ListenerSettings
+from worker.store.leases import SENDS_PER_DESTINATION
+from worker.store.states import JOB_STATES
+
+
+def table(first_heading, page="conformance"):
+    text = (ROOT / "docs" / f"{page}.md").read_text()
+    lines = re.search(rf"^\| {first_heading}.*\n.*\n((?:\|.*\n)+)", text, re.MULTILINE)[1].splitlines()
+    return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
+
+
+@pytest.fixture(scope="module")
+def negotiate(tmp_path_factory):
+    def negotiate(pairs, title="MANOMETRY", called="DEGLUT"):
+        entity = AE(title)
+        for pair in pairs:
+            entity.add_requested_context(*pair)
+        association = entity.associate(HOST, listener.port, ae_title=called)
+        association.release()
+        return association
+
+    with make_listener(open_store(tmp_path_factory.mktemp("conformance"))) as listener:
+        yield negotiate
+
+
+def test_the_listener_accepts_the_stated_classes_and_no_other(negotiate):
+    known = [uid for uid, entry in UID_dictionary.items() if entry[1] == "SOP Class"]
+    batches = [[(uid, "1.2.840.10008.1.2") for uid in known[at : at + 128]] for at in range(0, len(known), 128)]
+    accepted = {cx.abstract_syntax for batch in batches for cx in negotiate(batch).accepted_contexts}
+    rows = table("SOP class")
+    assert accepted == {uid for _, uid, scp, _ in rows if scp != "no"}
+    assert set(OUTPUT_CLASSES) == {uid for _, uid, scp, _ in rows if scp == "own"}
+    used = {VERIFICATION, *STORAGE_CLASSES, PUSH_MODEL, queries.WORKLIST_FIND, queries.STUDY_ROOT_FIND}
+    assert used == {uid for _, uid, _, scu in rows if scu == "yes"}
+    assert all(UID(uid).name == name for name, uid, _, _ in rows)
+
+
+def test_transfer_syntaxes(negotiate):
+    stated = [uid for _, uid in table("Transfer syntax")]
+    each = negotiate([(STORAGE_CLASSES[0], syntax) for syntax in AllTransferSyntaxes])
+    assert {cx.transfer_syntax[0] for cx in each.accepted_contexts} == set(stated)
+    assert negotiate([(STORAGE_CLASSES[0], stated[::-1])]).accepted_contexts[0].transfer_syntax == stated[:1]
+
+
+def test_association_parameters_and_rejections(negotiate):
+    peer, defaults = negotiate([(VERIFICATION,)]).acceptor, ListenerSettings()
+    actual = [peer.implementation_class_uid, peer.implementation_version_name, peer.maximum_length]
+    actual += [defaults.ae_title, defaults.port, defaults.max_associations, SENDS_PER_DESTINATION]
+    assert [value for _, value in table("Parameter")] == list(map(str, actual))
+    answers = [negotiate([(VERIFICATION,)], **who).acceptor.primitive for who in ({"title": "X"}, {"called": "X"})]
+    reasons = [(answer.result, answer.result_source, answer.diagnostic) for answer in answers] + [listening.TOO_MANY]
+    assert [f"({value})" for _, value in table("Rejected when")] == list(map(str, reasons))
+
+
+def test_statuses_given_and_taken():
+    given = ("SUCCESS", "OUT_OF_RESOURCES", "DOES_NOT_MATCH", "CANNOT_UNDERSTAND", "NOT_AUTHORISED")
+    assert [int(status, 16) for status, _ in table("Status")] == [getattr(listening, name) for name in given]
+    stated = [(re.compile(codes.replace(", ", "|").replace("x", ".")), meaning) for codes, meaning in table("Answer")]
+    for status in range(1 << 16):
+        error = status_error(status, "")
+        actual = "stored" if error is None else "permanent" if error.permanent else "passing"
+        assert actual == next((meaning for codes, meaning in stated if codes.fullmatch(f"{status:04X}")), "passing")
+
+
+def test_query_keys():
+    stated = [tuple(re.findall(r"\b[A-Z][a-z]+[A-Z]\w+", keys)) for _, keys in table("Query")]
+    assert stated == [queries.COMMON_KEYS, queries.WORKLIST_KEYS, queries.STUDY_KEYS]
+
+
+def test_the_limits_that_a_site_confirms_are_those_in_use():
+    in_use = [[x.system, x.catheter_kind, f"{x.supine_mmhg:g}", f"{x.upright_mmhg:g}"] for x in CHICAGO_IRP_LIMITS]
+    assert table("System", "commissioning") == in_use
+
+
+def test_the_manual_explains_every_job_state():
+    assert {state for row in table("State", "operating") for state in re.findall(r"\w+", row[0])} == set(JOB_STATES)

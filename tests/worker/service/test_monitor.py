@@ -1,0 +1,282 @@
+"""The monitor as a process: driven in Chromium, and asked directly for what a browser would not send."""
+
+import os
+import re
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+import requests
+from playwright.sync_api import expect, sync_playwright
+from prometheus_client.parser import text_string_to_metric_families
+from sqlalchemy import select, update
+
+from manometry.exports import write_manoview
+from tests.needs import program
+from tests.peers import HOST, Worklist, certificates, http, is_open
+from tests.service import (
+    Role,
+    arrive,
+    deglut,
+    jobs_of,
+    patient,
+    short_recording,
+    states,
+    store_of,
+    waveform,
+    write_settings,
+)
+from worker.intake.matching import match_waiting_jobs
+from worker.intake.watcher import Watcher
+from worker.store.leases import ANALYSIS, beat, claim
+from worker.store.ledger import move
+from worker.store.schema import AuditEntry, Delivery, Heartbeat, Job
+from worker.store.states import Move, State
+
+PASSWORD = "correct horse battery"
+MARKUP = "<img src=x onerror=alert(1)>"
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def logins():
+    printed = deglut("monitor", "--new-login", "anna", input=PASSWORD).stdout
+    return {"anna": re.fullmatch(r'\[monitor.logins\]\n"anna" = "(.*)"\n', printed)[1]}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
+
+
+class Monitor(Role):
+    def __init__(self, folder, **tables):
+        config = write_settings(folder, **tables)
+        self.store, self.folder = store_of(config), folder
+        self.url = f"http://{HOST}:{self.store.settings.monitor.port}"
+        super().__init__(folder, "monitor", "--config", config, ready=lambda: is_open(self.store.settings.monitor.port))
+
+    def get(self, path):
+        return http("GET", self.url + path)
+
+    def look_alive(self):
+        beat(self.store, "listener", "front-1", "DEGLUT at 127.0.0.1:11112")
+        beat(self.store, "analysis", "gpu-2", "NVIDIA L4", slots=1)
+        beat(self.store, "delivery", "front-3", "2 at a time", slots=2)
+        beat(self.store, "destination", "archive", "PACS at 127.0.0.1:4242 answers C-ECHO")
+        beat(self.store, "folder", "exports", "exports: 1, other entries ignored: 0")
+        with self.store.write() as db:  # However slow the test is.
+            db.execute(update(Heartbeat).values(at=time.time() + 600))
+
+    def get_busy(self):
+        """Jobs 1 to 5: parked, undelivered, delivered, analysing and queued."""
+        for number, name in enumerate(["Zyxwright^Quill", MARKUP, "Müller^Jörg", "山田^太郎", "O'Neill^Ada"], 1):
+            arrive(self.store, waveform(self.folder, patient(number, patient_name=name)))
+        for number in range(1, 5):
+            claim(self.store, ANALYSIS, number, "gpu-2")
+        with self.store.write() as db:
+            move(db, db.get(Job, 1), Move.PARK, "parked after 5 attempts; the last: ValueError: Zyxwright")
+            for number, how, cause in [
+                (2, Move.GIVE_UP, "PACS does not accept Comprehensive SR"),
+                (3, Move.COMPLETE, ""),
+            ]:
+                move(db, job := db.get(Job, number), Move.REPORT)
+                db.add(delivery := Delivery(job=job, destination="archive", state=State.SENDING, paths=[], stored=[]))
+                db.flush()
+                move(db, delivery, how, cause)
+            db.get(Job, 4).stage = "finding swallows"
+
+
+def screenshot(page, name):
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+
+
+def log_in(page, monitor, password=PASSWORD):
+    page.goto(f"{monitor.url}/login")
+    page.get_by_label("Name").fill("Anna")
+    page.get_by_label("Password").fill(password)
+    page.get_by_role("button", name="Log in").click()
+
+
+def test_an_operators_round_in_a_browser(browser, logins, orthanc, tmp_path):
+    (exports := tmp_path / "exports").mkdir()
+    folders = [{"path": exports, "quiet_s": 0}]
+    with Worklist(tmp_path) as worklist:
+        worklist.add("A1", "P1", "Lindqvist^Signe")
+        tables = {"worklist": worklist.settings, "archive": orthanc.settings, "folders": folders}
+        with Monitor(tmp_path, monitor={"logins": logins}, **tables) as monitor:
+            page, requested, complaints, store = browser.new_page(), [], [], monitor.store
+            page.on("request", lambda request: requested.append(request.url))
+            log_in(page, monitor, "wrong")
+            expect(page.get_by_role("alert")).to_contain_text("wrong")
+            page.on("console", lambda message: complaints.append(message.text))
+            monitor.look_alive()
+            log_in(page, monitor)
+            expect(page.locator("#health")).to_contain_text("Healthy")
+            expect(page.locator("#recent")).to_contain_text("No recording has arrived yet")
+            screenshot(page, "empty")
+
+            monitor.get_busy()
+            write_manoview(short_recording(), exports / "A11.txt")
+            (exports / "A11.json").write_text('{"patient_name": "Lindquist^Signe"}')
+            Watcher(store, store.settings.folders[0]).poll()
+            match_waiting_jobs(store)
+            monitor.look_alive()
+            page.reload()
+            expect(page.locator("#health")).to_contain_text("failed for good: 1")
+            expect(page.locator("#workers")).to_contain_text("NVIDIA L4")
+            expect(page.locator("#recent")).to_contain_text("finding swallows")
+            expect(page.locator("#waiting")).to_contain_text(MARKUP)
+            assert page.locator("img").count() == 0
+            screenshot(page, "busy")
+
+            page.get_by_role("row", name="undelivered").get_by_role("button", name="Retry").click()
+            expect(page.get_by_role("status")).to_contain_text("Job 2 will be sent again")
+            page.get_by_role("row", name="analysis").get_by_role("button", name="Pause").click()
+            expect(page.locator("#queues")).to_contain_text("paused")
+            assert not claim(store, ANALYSIS, 5, "gpu-2")
+            page.get_by_role("button", name="Resume").click()
+            expect(page.get_by_role("status")).to_contain_text("running")
+
+            page.get_by_role("link", name="Assign").click()
+            page.get_by_label("Accession number").fill("A1")
+            page.get_by_role("button", name="Look up").click()
+            expect(page.locator(".candidate")).to_contain_text("Lindqvist, Signe (ID P1, HOSPITAL)")
+            expect(page.locator(".candidate")).to_contain_text("the sidecar names 'Lindquist^Signe'")
+            screenshot(page, "assign")
+            page.get_by_label("I have checked").check()
+            page.get_by_role("button", name="Assign to this patient").click()
+            expect(page.get_by_role("status")).to_contain_text("now belongs to Lindqvist")
+
+            page.goto(f"{monitor.url}/jobs/3")
+            diary = {"name": "../diary.csv", "mimeType": "text/csv", "buffer": b"time,event\n"}
+            page.get_by_label("Diary").set_input_files(diary)
+            page.get_by_role("button", name="Rerun").click()
+            expect(page.get_by_role("status")).to_contain_text("Job 7 is version 2")
+            page.goto(f"{monitor.url}/jobs/1")
+            page.get_by_role("button", name="Dismiss").click()
+            expect(page.get_by_role("status")).to_contain_text("dismissed")
+
+            page.get_by_role("button", name="Log out").click()
+            expect(page.locator("#closed")).to_be_visible()
+            assert "Zyxwright" not in page.content()
+            page.close()
+    assert states(store) == ["dismissed", "delivering", "delivered", "analysing", "queued", "queued", "queued"]
+    assert (store.folder.root / jobs_of(store)[6].case.current("diary")[0].path).read_bytes() == diary["buffer"]
+    with store.read() as db:
+        done = set(db.scalars(select(AuditEntry.action).where(AuditEntry.actor == "anna")))
+    assert done >= {"login", "viewed", "pause", "resume", "overruled", "assign: queued", "dismiss: dismissed"}
+    assert all(url.startswith(monitor.url) for url in requested)
+    assert not complaints
+    assert "Lindq" not in monitor.log.read_text()
+
+
+def test_another_site_cannot_act_for_a_logged_in_operator(browser, logins, tmp_path):
+    with Monitor(tmp_path, monitor={"logins": logins}) as monitor:
+        monitor.get_busy()
+        page = browser.new_page()
+        log_in(page, monitor)
+        token = page.locator("input[name=token]").first.input_value()
+
+        class OtherSite(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.send_response(200)
+                self.send_header("Content-Type", "text/html")
+                self.end_headers()
+                form = f'<form method=post action="{monitor.url}/jobs/1/retry"><button name=token value="{token}">Go'
+                self.wfile.write(form.encode())
+
+        # Another port of the same host gets the cookie, whatever SameSite says.
+        with ThreadingHTTPServer((HOST, 0), OtherSite) as other:
+            threading.Thread(target=other.serve_forever, daemon=True).start()
+            page.goto(f"http://{HOST}:{other.server_port}/")
+            page.get_by_role("button").click()
+            expect(page.locator("body")).to_contain_text("came from another site")
+            other.shutdown()
+        cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
+        page.close()
+
+        def retry(**options):
+            return http("POST", f"{monitor.url}/jobs/1/retry", allow_redirects=False, **options).status_code
+
+        assert retry(data={"token": token}) == 403
+        assert retry(data={"token": "guess"}, cookies=cookies) == 403
+        assert retry(data={"token": token}, cookies=cookies, headers={"Origin": "http://elsewhere.invalid"}) == 403
+        assert states(monitor.store)[0] == "parked"
+        assert retry(data={"token": token}, cookies=cookies) == 303
+        assert states(monitor.store)[0] == "queued"
+
+        def try_password(password):
+            return http("POST", f"{monitor.url}/login", data={"name": "anna", "password": password}).status_code
+
+        assert try_password("x" * 5000) == 413
+        assert [try_password(password) for password in (*"abcde", PASSWORD)] == [401] * 5 + [429]
+
+
+@pytest.fixture(scope="module")
+def without_login(tmp_path_factory):
+    with Monitor(tmp_path_factory.mktemp("monitor")) as monitor:
+        monitor.get_busy()
+        yield monitor
+
+
+def test_without_a_login_no_page_shows_a_patient_and_no_password_opens_one(without_login):
+    monitor = without_login
+    for path in ("/", "/jobs/1", "/login", "/healthz", "/metrics", "/docs", "/openapi.json"):
+        assert not re.search("Zyxwright|PID0|ACC0|Müller", monitor.get(path).text)
+    assert "--new-login" in monitor.get("/jobs/1").text
+    assert "Queues" in monitor.get("/").text
+    for name in ("", "admin"):
+        assert http("POST", f"{monitor.url}/login", data={"name": name, "password": name}).status_code == 401
+    assert http("POST", f"{monitor.url}/queues/analysis/pause").status_code == 403
+
+
+def test_metrics(without_login):
+    families = list(text_string_to_metric_families(without_login.get("/metrics").text))
+    assert all(family.name.startswith("deglut_") for family in families)
+    values = {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
+    assert values["deglut_queue_depth", "analysis"] == values["deglut_queue_running", "analysis"] == 1
+    assert values["deglut_jobs", "parked"] == values["deglut_deliveries_failed",] == 1
+    assert values["deglut_received_total",] == 5
+    assert values["deglut_queue_oldest_age_seconds", "analysis"] > 0
+
+
+def test_health_fails_when_work_is_stuck_though_every_process_is_alive(tmp_path):
+    with Monitor(tmp_path) as monitor:
+
+        def health(**job):
+            monitor.look_alive()
+            with monitor.store.write() as db:
+                for column, age_s in job.items():
+                    setattr(db.get(Job, 1), column, time.time() - age_s)
+            answer = monitor.get("/healthz")
+            return answer.status_code, " ".join(answer.json()["problems"])
+
+        assert "No listener is ready." in monitor.get("/healthz").json()["problems"]
+        arrive(monitor.store, waveform(tmp_path))
+        assert health() == (200, "")
+        code, problems = health(due_at=200, changed_at=200, announced_at=1)
+        assert (code, "alive but take no work" in problems) == (503, True)
+        assert health(waiting_since=3600) == (503, "The oldest entry of the analysis queue has waited 60 min.")
+        (monitor.store.folder.database / "jobs.sqlite").write_bytes(b"damaged" * 1000)
+        assert [monitor.get(path).status_code for path in ("/healthz", "/", "/metrics")] == [503, 503, 200]
+        assert "deglut_store_up 0.0" in monitor.get("/metrics").text
+
+
+def test_over_https_the_cookie_is_secure(logins, tmp_path):
+    [tls] = certificates(tmp_path / "tls", "monitor")
+    with Monitor(tmp_path, monitor={"logins": logins, "certificate": tls.certificate, "key": tls.key}) as monitor:
+        url, form = monitor.url.replace("http", "https") + "/login", {"name": "anna", "password": PASSWORD}
+        cookie = http("POST", url, data=form, verify=tls.ca, allow_redirects=False).headers["set-cookie"]
+        with pytest.raises(requests.ConnectionError):
+            monitor.get("/")
+    assert {"HttpOnly", "Secure", "SameSite=strict"} <= set(cookie.split("; "))
+
+
+def test_a_short_password_is_refused():
+    assert "at least 12 characters" in deglut("monitor", "--new-login", "anna", input="short").stderr
