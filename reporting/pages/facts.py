@@ -83,7 +83,7 @@ def quality(study: Study) -> str:
         ),
         "" if faults else "no faulty sensor",
         counted(len(found.migrations), "catheter movement") if found.migrations else "no catheter movement seen",
-        "no drift correction" if found.drift_mmhg is None else f"drift up to {number(found.drift_mmhg, 0, 'mmHg')}",
+        "no drift seen" if found.drift_mmhg is None else f"drift up to {number(found.drift_mmhg, 0, 'mmHg')}",
     ]
     return joined(parts)
 

@@ -124,8 +124,8 @@ def clusters(study: Study, width: float) -> list[Block]:
     )
     blocks = [*heading(titles.CLUSTERS, width, intro), *tables.clusters(study, width)]
     for index, cluster in enumerate(study.analysis.clusters):
-        large = cluster.main and study.long
-        rows = _grid(study, figures.of_cluster(study, cluster, 3 if large else 2), width, 3 if large else 4)
+        members = figures.of_cluster(study, cluster, 3 if cluster.main and study.long else 2)
+        rows = _grid(study, members, width, 4 if len(members) == 4 else 3)
         continued = subheading(f"Cluster {cluster.id}, continued", width)[-1]
         blocks += [
             *subheading(cluster_title(study, index), width),

@@ -46,7 +46,7 @@ _TABLE_KEY = (
     "DCI in mmHg·s·cm, IRP and IBP in mmHg, DL in s. A dash: not measured."
 )
 _LABEL_WIDTH, _GAP = 42, 10
-_MIN_PLOT, _MAX_PLOT = 76, 170
+_MAX_PLOT = 170
 _MIN_OVERVIEW, _MAX_OVERVIEW = 34, 150
 
 
@@ -62,12 +62,14 @@ class _Room:
     hidden_contexts: tuple[str, ...] = ()
     clusters: bool = True
     overview: bool = True
+    plot_height: float = 76
+    """The least."""
 
 
 _DETAIL = ("isolated", "unknown", "meal", "upright", "supine", "sleep")
 _ROOMS = (
-    _Room(18, 4, 8, 14, 3),
-    _Room(12, 3, 5, 9, 2),
+    _Room(18, 4, 8, 14, 3, plot_height=100),
+    _Room(12, 3, 5, 9, 2, plot_height=90),
     _Room(9, 2, 4, 7, 1, _DETAIL[:1]),
     _Room(9, 2, 4, 7, 1, _DETAIL[:1], clusters=False),
     _Room(9, 2, 4, 7, 1, _DETAIL[:1], clusters=False, overview=False),
@@ -117,11 +119,13 @@ def _arranged(study: Study, figures: Sequence[Figure], width: float, height: flo
 
     def stack(spare: float) -> list[Block]:
         """The pictures share the spare height."""
-        for_plots = min(spare * (0.7 if room.overview else 1), _MAX_PLOT - _MIN_PLOT) if figures else 0
+        for_plots = min(spare * (0.7 if room.overview else 1), _MAX_PLOT - room.plot_height) if figures else 0
         overview = min(_MIN_OVERVIEW + spare - for_plots, _MAX_OVERVIEW) if room.overview else 0
         course = [*subheading("Timeline", width, titles.LANDMARKS, 5), *timeline(study, width, overview)]
         across = max(len(figures), 2)
-        rows = plot_rows(study, figures, width, across=across, height=_MIN_PLOT + for_plots, remark_lines=room.remarks)
+        rows = plot_rows(
+            study, figures, width, across=across, height=room.plot_height + for_plots, remark_lines=room.remarks
+        )
         return [*above, *course, *between, *(subheading(title, width, more, 5) if rows else []), *rows, *below]
 
     page.blocks = stack(max(height - height_of(stack(0)), 0))

@@ -1,6 +1,6 @@
 """Which three plots page 1 shows: the typical swallow, the worst event, and a symptom."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from reporting.plots import figures
@@ -24,7 +24,7 @@ def _candidates(study: Study) -> Iterator[Figure | None]:
     """Best first. The later ones fill in for what a study lacks."""
     analysis = study.analysis
     typical = [
-        _of_onset(study, cluster.typical_s[0], f"Typical of cluster {cluster.id}")
+        _of_onset(study, _clearest(study, cluster.typical_s), f"Typical of cluster {cluster.id}")
         for cluster in sorted(analysis.clusters, key=lambda cluster: -cluster.evaluable)
         if cluster.typical_s
     ]
@@ -42,6 +42,11 @@ def _candidates(study: Study) -> Iterator[Figure | None]:
         yield from (_of_onset(study, s, f"Cluster {cluster.id}") for s in cluster.typical_s + cluster.outlying_s)
     yield figures.of_resting(study, "Resting pressures")
     yield from (figures.of_rejected(study, candidate, "Candidate") for candidate in analysis.rejected)
+
+
+def _clearest(study: Study, onsets_s: Sequence[float]) -> float:
+    """The first with no other swallow in its plot, if there is one."""
+    return max(onsets_s, key=lambda onset_s: getattr(study.by_onset.get(onset_s), "isolated", False))
 
 
 def _typical_wet_swallows(study: Study) -> Iterator[Figure]:

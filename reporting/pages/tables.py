@@ -99,7 +99,7 @@ def symptoms(shown: Sequence[SymptomRow], width: float, *, notes: bool = True) -
             Cell(wording.capital(row.name if notes else SMALL_STRONG.shorten(row.name, 130)), SMALL_STRONG),
             *map(number, (row.episodes, row.evaluable, row.associated)),
             number(row.index_percent, 0, "%"),
-            number(row.probability_percent, 1, "%"),
+            "> 99.9 %" if (row.probability_percent or 0) > 99.9 else number(row.probability_percent, 1, "%"),
             verdicts[row.positive],
             *([row.note] if notes else []),
         ]

@@ -79,9 +79,10 @@ def _draw(pen: Pen, study: Study, figure: Figure, area: Area) -> None:
     _draw_faults(pen, study, frame)
     _draw_onsets(pen, study, figure, frame)
 
-    for name, box in figure.boxes:
-        if box:
-            _draw_box(pen, frame, name, frame.box(box))
+    if figure.swallow:
+        x = frame.x(figure.swallow.onset_s)
+        pen.line((x, area.top), (x, area.bottom), WHITE, 0.6)
+    _draw_boxes(pen, frame, {name: frame.box(box) for name, box in figure.boxes if box})
     if figure.swallow:
         _draw_timing(pen, figure.swallow, frame)
     if figure.searched_s:
@@ -91,11 +92,13 @@ def _draw(pen: Pen, study: Study, figure: Figure, area: Area) -> None:
         pen.line((x, area.top), (x, area.bottom), SYMPTOM, 0.9)
 
 
-def _draw_box(pen: Pen, frame: Frame, name: str, box: Area) -> None:
-    colour, tag_top = (IRP_BOX, box.bottom - 6.5) if name == "IRP" else (WHITE, box.top)
-    pen.frame(box, INK, 1.3)
-    pen.frame(box, colour, 0.7)
-    _tag(pen, frame, box.right - _TAG.width(name) - 2, tag_top, name, colour)
+def _draw_boxes(pen: Pen, frame: Frame, boxes: dict[str, Area]) -> None:
+    for name, box in boxes.items():
+        pen.frame(box, INK, 1.3)
+        pen.frame(box, IRP_BOX if name == "IRP" else WHITE, 0.7)
+    for name, box in boxes.items():
+        colour, top = (IRP_BOX, box.bottom - 6.5) if name == "IRP" else (WHITE, box.top)
+        _tag(pen, frame, max(box.right - _TAG.width(name) - 2, box.left), top, name, colour)
 
 
 def _tag(pen: Pen, frame: Frame, left: float, top: float, text: str, colour: str = WHITE) -> None:
@@ -125,9 +128,8 @@ def _draw_onsets(pen: Pen, study: Study, figure: Figure, frame: Frame) -> None:
 
 
 def _draw_timing(pen: Pen, swallow: Swallow, frame: Frame) -> None:
-    """The onset, the distal latency from it to the deceleration point, and the largest break."""
+    """The distal latency, from the onset to the deceleration point, and the largest break."""
     x = frame.x(swallow.onset_s)
-    pen.line((x, frame.area.top), (x, frame.area.bottom), WHITE, 0.6)
     if swallow.dl_s is not None and swallow.cdp_cm is not None:
         point = frame.x(swallow.onset_s + swallow.dl_s), frame.y(swallow.cdp_cm)
         axes.outlined(pen, [((x, point[1]), point)])

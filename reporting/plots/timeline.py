@@ -113,7 +113,7 @@ def _abnormal(study: Study) -> dict[str, list[float]]:
     for swallow in study.analysis.swallows:
         if swallow.type in ("premature", "hypercontractile"):
             onsets_s[TYPE_COLOURS[swallow.type]].append(swallow.onset_s)
-        elif swallow.pressurization == "panesophageal":
+        elif swallow.pressurization == "panesophageal" and swallow.type != "inhibited":
             onsets_s[palette.PRESSURIZATION].append(swallow.onset_s)
     for event in study.analysis.events:
         if event.kind in ("spasm", "pressurization"):

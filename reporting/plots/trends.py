@@ -33,7 +33,7 @@ def _logarithmic(dci: float) -> float:
 
 _TRENDS = (
     _Trend("DCI, mmHg·s·cm (log scale)", lambda swallow: swallow.dci, 20, 30000, (100, 450, 8000), _logarithmic),
-    _Trend("IRP, mmHg", lambda swallow: swallow.irp, -10, 60, (0, 15, 30, 45)),
+    _Trend("IRP, mmHg", lambda swallow: swallow.irp, -10, 75, (0, 15, 30, 45, 60)),
     _Trend("Distal latency, s", lambda swallow: swallow.dl_s, 1, 12, (4.5, 7, 10)),
 )
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from reporting.typeset.blocks import Block, paragraph
+from reporting.typeset.blocks import Block, kept, paragraph
 from reporting.typeset.pen import Area, Pen
 from reporting.typeset.style import LABEL, NOTE, RULE, SMALL, TINT, Style
 
 MAX_ROWS = 400
+_MAX_UNBROKEN_ROWS = 16
 _PADDING = 3.0
 _MIN_PROSE_WIDTH = 70
 
@@ -50,6 +51,8 @@ def table(columns: Sequence[Column], rows: Sequence[Row], width: float) -> list[
             for index, (column, cell, room) in enumerate(zip(columns, row, widths, strict=True))
         ]
         blocks.append(replace(_row(columns, row, lines, widths, scale), header=header))
+    if len(rows) <= _MAX_UNBROKEN_ROWS:
+        return [*kept(blocks[:-1]), blocks[-1]]
     if len(rows) > MAX_ROWS:
         blocks += paragraph(f"{len(rows) - MAX_ROWS:,} more are listed in analysis.json.", width, NOTE)
     return blocks
