@@ -64,6 +64,12 @@ def quantiles(values: Pressure, shares: tuple[float, ...], axis: int = 0) -> Pre
 
 
 def median(values: Pressure, axis: int = 0) -> Pressure:
+    """Passes over NaN. Of an even count it is one of the middle two."""
+    if values.ndim == 1 and len(values):
+        # Called thousands of times on a few values, where the general route costs ten times as much.
+        ordered = np.sort(values)
+        if ordered[-1] == ordered[-1]:
+            return np.asarray(ordered[round((len(ordered) - 1) / 2)])
     return np.asarray(quantiles(values, (0.5,), axis)[0])
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from manometry.catheters import Catheter, CatheterKind
+from manometry.context import Position
 from manometry.model import Model
 from manometry.recording import System
 
@@ -19,6 +20,9 @@ class IrpLimit(Model):
     catheter_kind: CatheterKind
     supine_mmhg: float = Field(gt=0)
     upright_mmhg: float = Field(gt=0)
+
+    def in_position(self, position: Position | None) -> float:
+        return self.upright_mmhg if position == "upright" else self.supine_mmhg
 
 
 # Chicago v4.0 (Yadlapati et al. 2021). It gives none for perfused catheters, which read lower.

@@ -1,7 +1,9 @@
 """An Analysis in a few sentences. They describe what was seen, and never diagnose."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from statistics import median
 
 from manometry.analysis import SymptomRow, Tally
 from manometry.findings import Event, EventKind, Quality, Swallow
@@ -95,13 +97,39 @@ def _junction(whole: Tally) -> str:
     )
 
 
-def describe_cluster(group: Tally, shapes: Sequence[Shape]) -> str:
+def describe_clusters(groups: Sequence[tuple[Tally, Sequence[Shape]]]) -> list[str]:
+    """A few words for each. Where two would read the same, the smaller says how it differs."""
+    first: dict[str, Sequence[Shape]] = {}
+    descriptions = []
+    for group, shapes in groups:
+        words = _describe_cluster(group, shapes)
+        descriptions.append(f"{words}, {_difference(shapes, first[words])}" if words in first else words)
+        first.setdefault(words, shapes)
+    return descriptions
+
+
+def _difference(shapes: Sequence[Shape], usual: Sequence[Shape]) -> str:
+    def change(value: Callable[[Shape], float | None]) -> float:
+        own, other = ([known for shape in group if (known := value(shape)) is not None] for group in (shapes, usual))
+        return median(own) - median(other) if own and other else 0
+
+    changes = (
+        (change(lambda shape: math.log1p(shape.vigour / 60)), "stronger", "weaker"),
+        (change(lambda shape: shape.arrival_s) / 1.6, "slower", "faster"),
+        (change(lambda shape: shape.gap_cm) / 5, "with a longer break", "with a shorter break"),
+        (change(lambda shape: shape.column_mmhg) / 20, "more pressurized", "less pressurized"),
+    )
+    size, more, less = max(changes, key=lambda entry: abs(entry[0]))
+    return more if size > 0 else less
+
+
+def _describe_cluster(group: Tally, shapes: Sequence[Shape]) -> str:
     if 2 * group.panesophageal > group.size:
         return "Panesophageal pressurization"
     if group.types and 2 * sum(group.types.values()) > group.size:
         (first, most), *rest = Counter(group.types).most_common()
         if first == "inhibited" and most >= 0.6 * group.size:
-            return "Cut short by the next swallow"
+            return "Inhibited"
         if most >= 0.9 * group.size:
             return first.title()
         return f"Mostly {first}" if most >= 0.6 * group.size or not rest else f"Mixed: {first} and {rest[0][0]}"

@@ -20,7 +20,7 @@ from manometry.notes import diary_from_markers, protocol_from_markers
 from manometry.quality.verdict import protocol_doubts, protocol_vetoes
 from manometry.recording import Recording, check_analysable
 from manometry.settings import AnalysisSettings, IrpLimit
-from manometry.summary import describe_cluster, review_items, summarise
+from manometry.summary import describe_clusters, review_items, summarise
 from manometry.symptoms import associate
 from manometry.tally import context_rows, tally
 from ml.clustering.body import describe, strangeness
@@ -87,7 +87,7 @@ def analyse(
 
     progress("clustering")
     groups = cluster(settings.clustering, repaired, np.array([s.onset_s for s in measured.swallows]), measured.shapes)
-    clusters = tuple(_cluster(number, group, measured) for number, group in enumerate(groups, 1))
+    clusters = tuple(_clusters(groups, measured))
     numbers = {index: number for number, group in enumerate(groups, 1) for index in group.members.tolist()}
     swallows = tuple(
         swallow.model_copy(update={"cluster": numbers[index]}) for index, swallow in enumerate(measured.swallows)
@@ -105,7 +105,8 @@ def analyse(
     anchors_s = [
         *(at_s for found in clusters for at_s in (*found.typical_s, *found.outlying_s)),
         *(swallow.onset_s for swallow in swallows if swallow.step == "wet"),
-        *(item.onset_s for item in (*notable, *rejected)),
+        *(item.onset_s for item in notable),
+        *(item.onset_s for item in rejected),
         *examples_s(events),
     ]
     source = _source(recording)
@@ -141,17 +142,21 @@ def analyse(
     )
 
 
-def _cluster(number: int, group: Group, measured: Measurements) -> Cluster:
-    members = [measured.swallows[index] for index in group.members]
-    counts, each = tally(members), 3 if group.main else 2
-    return Cluster(
-        id=number,
-        main=group.main,
-        description=describe_cluster(counts, [measured.shapes[index] for index in group.members]),
-        typical_s=tuple(swallow.onset_s for swallow in members[:each]),
-        outlying_s=tuple(swallow.onset_s for swallow in members[each:][::-1][:each]),
-        **dict(counts),
-    )
+def _clusters(groups: Sequence[Group], measured: Measurements) -> Iterator[Cluster]:
+    swallows = [[measured.swallows[index] for index in group.members] for group in groups]
+    shapes = [[measured.shapes[index] for index in group.members] for group in groups]
+    tallies = [tally(members) for members in swallows]
+    descriptions = describe_clusters(list(zip(tallies, shapes, strict=True)))
+    for index, (group, members) in enumerate(zip(groups, swallows, strict=True)):
+        each = 3 if group.main else 2
+        yield Cluster(
+            id=index + 1,
+            main=group.main,
+            description=descriptions[index],
+            typical_s=tuple(swallow.onset_s for swallow in members[:each]),
+            outlying_s=tuple(swallow.onset_s for swallow in members[each:][::-1][:each]),
+            **dict(tallies[index]),
+        )
 
 
 def _diagnosis(
@@ -175,8 +180,8 @@ def _source(recording: Recording) -> Source:
         rate_hz=recording.rate_hz,
         start=recording.start,
         system=recording.system,
-        catheter_name=recording.profile and recording.profile.name,
-        catheter_kind=recording.profile and recording.profile.kind,
+        catheter_name=recording.profile.name if recording.profile else None,
+        catheter_kind=recording.profile.kind if recording.profile else None,
         depths_cm=tuple(recording.depths_cm.round(3).tolist()),
         markers=recording.markers,
         parts=recording.parts,

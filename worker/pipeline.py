@@ -65,6 +65,8 @@ def run_for_analysis(
     with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as aside, ThreadPoolExecutor(1) as pool:
         converted = Path(aside) / "waveform.dcm"
         referable = pool.submit(_referable, recording, converted)
+        # Hashing a day takes half a second, which the second core can do meanwhile.
+        pool.submit(lambda: recording.digest)
         progress("loading the model")
         from worker.analyse import analyse
 
@@ -93,8 +95,8 @@ def run_for_analysis(
 
 def _referable(recording: Recording, path: Path) -> Recording:
     """The SR points into a waveform, so an identified text export becomes one."""
-    digest = recording.digest
     if not recording.identity.identified:
         return recording
-    recording = replace(recording, identity=with_study(recording.identity, digest, recording.start))
+    if not recording.identity.study_uid:
+        recording = replace(recording, identity=with_study(recording.identity, recording.digest, recording.start))
     return recording if recording.parts else replace(recording, parts=(write_waveform(recording, path),))

@@ -41,7 +41,7 @@ def diagnose(
         PositionRow(
             position=position,
             primary=position == order[0],
-            irp_limit_mmhg=_limit_mmhg(limit, position),
+            irp_limit_mmhg=limit.in_position(position) if limit else None,
             **tally_fields(groups[position]),
         )
         for position in order
@@ -60,8 +60,7 @@ def diagnose(
         return Diagnosis(label=None, conclusive=False, reasons=tuple(obstacles), limit=limit, positions=rows)
 
     series = [
-        Series(position, list(filter(_evaluable, groups[position])), _limit_mmhg(limit, position) or 0)
-        for position in order
+        Series(position, list(filter(_evaluable, groups[position])), limit.in_position(position)) for position in order
     ]
     second = series[1] if len(series) > 1 and len(series[1].swallows) >= FEWEST_SECONDARY else None
     study = Study(series[0], second, told)
@@ -105,10 +104,6 @@ def _evaluable(swallow: Swallow) -> bool:
     return swallow.type not in (None, "inhibited") and swallow.irp is not None and CROWDED not in swallow.flags
 
 
-def _limit_mmhg(limit: IrpLimit | None, position: Position) -> float | None:
-    return limit and (limit.supine_mmhg if position == "supine" else limit.upright_mmhg)
-
-
 def _history_vetoes(history: History) -> Iterator[str]:
     if history.foregut_surgery:
         yield "Chicago v4.0 does not apply after foregut surgery, so the findings are only described."
@@ -125,7 +120,8 @@ def _too_few(primary: Sequence[Swallow]) -> Iterator[str]:
         )
         why = f" ({causes.most_common(1)[0][0]})" if causes else ""
         some = f"Only {count}" if count else "None"
-        yield f"{some} of the {len(primary)} wet swallows {'have' if count > 1 else 'has'} both a class and an IRP{why}."
+        verb = "have" if count > 1 else "has"
+        yield f"{some} of the {len(primary)} wet swallows {verb} both a class and an IRP{why}."
         yield f"Chicago v4.0 needs {FEWEST_PRIMARY} in one position."
         if all(swallow.irp is None for swallow in primary):
             yield "Without an IRP, achalasia is not excluded."

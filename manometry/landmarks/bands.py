@@ -13,9 +13,9 @@ def local_peaks(mmhg: Pressure) -> list[int]:
     return [int(index) for index in np.flatnonzero((mmhg > padded[:-2]) & (mmhg >= padded[2:]))]
 
 
-def centre_cm(depths_cm: Floats, mmhg: Pressure, peak: int, floor_mmhg: float) -> float:
-    """Midway between the band's edges at 60% of its height."""
-    level = floor_mmhg + 0.6 * (float(mmhg[peak]) - floor_mmhg)
+def centre_cm(depths_cm: Floats, mmhg: Pressure, peak: int, floor_mmhg: float, share: float = 0.6) -> float:
+    """Midway between the band's edges at this share of its height."""
+    level = floor_mmhg + share * (float(mmhg[peak]) - floor_mmhg)
     return (_crossing_cm(depths_cm, mmhg, peak, -1, level) + _crossing_cm(depths_cm, mmhg, peak, 1, level)) / 2
 
 

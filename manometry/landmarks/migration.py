@@ -24,7 +24,7 @@ def find_moves(coarse: Coarse, quiet: Mask) -> list[tuple[int, float]]:
     padded = np.pad(profiles, ((0, 0), (reach, reach)))
     shifted = np.lib.stride_tricks.sliding_window_view(padded, profiles.shape[1], axis=1)
     for _ in range(2):
-        path = _best_path(shifted @ (template / max(np.linalg.norm(template), 1e-6)))
+        path = _best_path(shifted @ (template / max(float(np.linalg.norm(template)), 1e-6)))
         template = shifted[np.arange(len(path)), path].mean(axis=0)
     return [
         ((blocks[index] + 1 + blocks[index + 1]) * _BLOCK_ROWS // 2, float(path[index + 1] - path[index]) * _GRID_CM)

@@ -45,9 +45,7 @@ def find_ues(depths_cm: Floats, rest: Rest, swallows: Pressure) -> Ues | None:
 
     if best is not None:
         upper_cm, lower_cm = (border_cm(depths_cm, mmhg, best, way, floor_mmhg) for way in (-1, 1))
-        middle_cm = float(
-            np.clip(centre_cm(depths_cm, mmhg, best, floor_mmhg), depths_cm[best] - 0.8, depths_cm[best] + 0.8)
-        )
+        middle_cm = centre_cm(depths_cm, mmhg, best, floor_mmhg, 0.8)
         return Ues(max(upper_cm, depths_cm[0]), middle_cm, min(lower_cm, middle_cm + 2.5))
     if not fast.any():
         return None
@@ -64,7 +62,7 @@ def find_transition(depths_cm: Floats, rest: Rest, swallows: Pressure, top_cm: f
         return None
     peaks = swallows.max(axis=1) - rest.expiratory
     vigour = median(peaks[:, distal], axis=1)
-    contracting = vigour >= max(22, median(vigour))
+    contracting = vigour >= max(22, float(median(vigour)))
     if not contracting.any():
         return None
     profile = median(peaks[contracting])[zone]

@@ -1,6 +1,7 @@
 """The contraction that belongs to one swallow: its vigour, its front and its breaks."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,14 +38,17 @@ class Contraction:
     unfinished: bool
     """The signal ends while it is still under way."""
 
-    @property
+    @cached_property
     def dci(self) -> float:
+        return self.dci_below(self.excerpt.layout.transition_cm)
+
+    def dci_below(self, top_cm: float) -> float:
         layout = self.excerpt.layout
         return distal_contractile_integral(
-            self.squeeze_mmhg, layout.body_cm, layout.transition_cm, layout.bottom_cm, self.excerpt.rate_hz
+            self.squeeze_mmhg, layout.body_cm, top_cm, layout.bottom_cm, self.excerpt.rate_hz
         )
 
-    @property
+    @cached_property
     def box(self) -> Box:
         layout = self.excerpt.layout
         active = np.flatnonzero(self.squeeze_mmhg[:, layout.body_cm >= layout.transition_cm].any(axis=1))
@@ -73,13 +77,13 @@ class Contraction:
         reached = above.any(axis=0) & (layout.body_cm >= layout.transition_cm) & ~hidden
         return layout.body_cm[reached], self.excerpt.start_s + (self.rows.start + first[reached]) / self.excerpt.rate_hz
 
-    @property
+    @cached_property
     def border_cm(self) -> float:
         """The LES's upper border before the swallow, or just below the last sensor that a lifted LES leaves clear."""
         layout = self.excerpt.layout
         return min(layout.bottom_cm, float(layout.body_cm[~self.covered.any(axis=0)].max(initial=0)) + 2.5)
 
-    @property
+    @cached_property
     def pressurization(self) -> Pressurization:
         if self.column.longest_s(self.excerpt.rate_hz) >= 0.5:
             return "panesophageal"
@@ -124,12 +128,12 @@ def find_contraction(
     own = round(min(next_s - onset_s + _DEGLUTITIVE_DELAY_S, end_s - onset_s) * rate_hz)
     first, early = round(_DEGLUTITIVE_DELAY_S * rate_hz), min(own, round((latest_start_s + 2) * rate_hz))
 
-    column = even_column(mmhg, layout)
+    column = even_column(mmhg, layout, rate_hz)
     bolus = intrabolus(mmhg[first:early], layout, rate_hz)
     if (even := column.level_mmhg > 0).any():
         mmhg[even] *= mmhg[even] > 1.25 * column.level_mmhg[even, None] + 6
     covered = np.zeros(mmhg.shape, np.bool_)
-    if les is not None and (lift_cm := layout.depths_cm[les[0]] - layout.depths_cm[les[rows], None]).any():
+    if les is not None and (lift_cm := layout.depths_cm[les.max()] - layout.depths_cm[les[rows], None]).any():
         covered = (layout.body_cm > layout.bottom_cm - lift_cm - 0.5) & (lift_cm > 0)
         mmhg[covered] = 0
     peaks_mmhg = mmhg[:early].max(axis=0, initial=0)
@@ -144,7 +148,7 @@ def find_contraction(
 
     latest = round(latest_start_s * rate_hz)
     stop, deadline = min(latest, own, len(above)), latest
-    for start, end in runs(above[:, distal].any(axis=1), round(_BRIEFEST_S * rate_hz)):
+    for start, end in runs(np.asarray(above[:, top:].any(axis=1)), round(_BRIEFEST_S * rate_hz)):
         if start <= deadline:
             stop, deadline = max(stop, end), max(deadline, end + round(_LONGEST_PAUSE_S * rate_hz))
     squeeze = mmhg[:stop] * above[:stop]
@@ -193,7 +197,7 @@ def deceleration_point(depths_cm: Floats, times_s: Floats, border_cm: float) -> 
     """(depth, time, whether the front has a knee there), within 3 cm above the LES. None if it never gets there."""
     near = depths_cm >= border_cm - 10
     depths_cm, times_s = depths_cm[near], times_s[near]
-    if not len(depths_cm) or depths_cm[-1] < border_cm - 3:
+    if len(depths_cm) < 2 or depths_cm[-1] < border_cm - 3 or np.ptp(depths_cm) < 2.5:
         return None
     if len(depths_cm) >= 5:
         knees_cm = np.arange(border_cm - 3, max(depths_cm[-1] - 0.4, border_cm - 2.9), 0.25)

@@ -37,7 +37,7 @@ class Excerpt:
 
     @cached_property
     def recorded(self) -> Mask:
-        return ~np.isnan(np.einsum("ts->t", self.mmhg))
+        return np.asarray(~np.isnan(np.einsum("ts->t", self.mmhg)))
 
     def recorded_until_s(self, from_s: float) -> float:
         ahead = self.recorded[self.row(from_s) :]
@@ -59,7 +59,7 @@ class Excerpt:
         push = np.where(self.gastric_rise_mmhg > _PUSH_MMHG, self.gastric_rise_mmhg, np.float32(0))
         if push.any() and self.layout.has_body:
             # When the chest does not rise with it, it is the stomach's own contraction.
-            chest = median(self.mmhg[push > 0, self.layout.body] - self.layout.resting_mmhg[self.layout.body], axis=1)
+            chest = (self.mmhg[push > 0, self.layout.body] - self.layout.resting_mmhg[self.layout.body]).mean(axis=1)
             push[push > 0] *= chest > 0.4 * push[push > 0]
         return push
 

@@ -42,7 +42,7 @@ class Layout:
         if marks.gastric_cm is not None:
             nearest_cm = depths_cm[np.abs(depths_cm - marks.gastric_cm).argmin()]
             clear_cm = min(nearest_cm, max(nearest_cm - 1, (marks.egj_lower_cm or 0) + 1))
-            stomach = sensors_between(depths_cm, clear_cm, nearest_cm + 2)
+            stomach = sensors_between(depths_cm, clear_cm, max(nearest_cm + 1, clear_cm + 2))
         esophageal_mmhg = float(median(resting[body])) if body.stop > body.start else 0
         return cls(
             depths_cm,
@@ -73,8 +73,12 @@ class Layout:
         return sensors_between(self.depths_cm, top_cm, bottom_cm)
 
     def gastric_mmhg(self, mmhg: Pressure) -> Pressure:
-        """At each moment."""
-        return median(mmhg[:, self.stomach], axis=1)
+        """At each moment: the median of three sensors, or the mean of fewer."""
+        sensors = mmhg[:, self.stomach].T
+        if len(sensors) < 3:
+            return np.asarray(sensors.mean(axis=0))
+        first, second, third = sensors[:3]
+        return np.asarray(np.maximum(np.minimum(first, second), np.minimum(np.maximum(first, second), third)))
 
 
 def sensors_between(depths_cm: Floats, top_cm: float, bottom_cm: float) -> slice:

@@ -34,7 +34,7 @@ class Column:
         return Column(self.level_mmhg[:stop], self.whole[:stop])
 
 
-def even_column(body_mmhg: Pressure, layout: Layout) -> Column:
+def even_column(body_mmhg: Pressure, layout: Layout, rate_hz: float) -> Column:
     zone = (layout.body_cm >= layout.top_cm + 1) & (layout.body_cm <= layout.bottom_cm - _LIFT_MARGIN_CM)
     if zone.sum() < 3:
         return Column(np.zeros(len(body_mmhg), np.float32), np.zeros(len(body_mmhg), np.bool_))
@@ -42,6 +42,11 @@ def even_column(body_mmhg: Pressure, layout: Layout) -> Column:
     count = ordered.shape[1]
     low, level, high = ordered[:, count // 12], ordered[:, count // 2], ordered[:, count * 3 // 4]
     even = (level >= 14) & (high - low <= 4 + 0.3 * level)
+    for start, stop in runs(even):
+        # A column drains all at once. If its top lets go while the rest holds, two contractions overlapped.
+        later = min(stop + round(0.4 * rate_hz), len(level) - 1)
+        if low[later] < 0.5 * level[later] and abs(level[later] - level[stop - 1]) <= 0.1 * level[stop - 1]:
+            even[start:stop] = False
     whole = even & (ordered[:, -1 - count // 16] - ordered[:, 0] <= 6 + 0.3 * level)
     return Column(np.where(even, level, np.float32(0)), whole)
 
@@ -103,7 +108,8 @@ def trapped_below_ring(squeeze_mmhg: Pressure, layout: Layout, rate_hz: float) -
     )
     ring = int(peaks.argmax())
     below = np.flatnonzero((depths_cm > depths_cm[ring] + 1) & (depths_cm <= layout.bottom_cm - 1))
-    if len(below) < 3 or np.ptp(depths_cm[below]) < 4:
+    is_top = peaks[depths_cm < depths_cm[ring] - 1.5].max(initial=0) < 0.5 * peaks[ring]
+    if not is_top or len(below) < 3 or np.ptp(depths_cm[below]) < 4:
         return trapped
     level = float(median(peaks[below]))
     if level >= 0.7 * peaks[ring] >= 0.7 * 1.06 * level > 0 and np.ptp(peaks[below]) <= 0.14 * level:

@@ -50,7 +50,7 @@ def follow_les(excerpt: Excerpt, onset_s: float, gastric_mmhg: float) -> Indices
     resting = float(layout.resting_mmhg[home]) - gastric_mmhg
 
     here, open_steps = home - highest, 0
-    for index, mmhg in enumerate(steps.tolist()):
+    for index, mmhg in enumerate(map(np.ndarray.tolist, steps)):
         if here >= 3 and mmhg[here] < 0.7 * resting and _les_lies_above(mmhg[here - 3 : here + 1], resting):
             here -= 1
         elif here < home - highest and mmhg[here + 1] > max(min(mmhg[here], 0.7 * resting), _CLOSED_MMHG):
@@ -60,6 +60,8 @@ def follow_les(excerpt: Excerpt, onset_s: float, gastric_mmhg: float) -> Indices
         if open_steps > 2:
             break
         sensors[first + index * step :][:step] = highest + here
+    # It moved at some time during the step before it was seen to.
+    sensors[:-step] = np.minimum(sensors[:-step], sensors[step:])
     return sensors
 
 
@@ -67,7 +69,7 @@ def _les_lies_above(mmhg: list[float], resting_mmhg: float) -> bool:
     """Of four sensors down to the one that it was on. An arriving contraction is neither of these two shapes."""
     third, second, first, own = mmhg
     ridge = first > second + 1 or (second > third + 5 and second < resting_mmhg)
-    edge_of_column = second >= 15 and abs(third - second) <= 3 + 0.1 * second
+    edge_of_column = second >= max(15, 1.6 * own) and abs(third - second) <= 3 + 0.1 * second
     return max(own, _CLOSED_MMHG) < first and ((ridge and first < resting_mmhg + 15) or edge_of_column)
 
 

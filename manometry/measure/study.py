@@ -100,7 +100,7 @@ def _run_limit_mmhg(step: ProtocolStep, limit: IrpLimit | None) -> float | None:
         return None
     if step.kind == "rdc":
         return RDC_IRP_MMHG if limit.system == "medtronic" else None
-    return limit.upright_mmhg if step.position == "upright" else limit.supine_mmhg
+    return limit.in_position(step.position)
 
 
 class _Contexts:

@@ -74,7 +74,7 @@ def measure_swallow(
         les = follow_les(excerpt, onset_s, gastric_mmhg)
     if gap_s >= _ALWAYS_INHIBITED_S and layout.has_body and seen_s >= _ALWAYS_INHIBITED_S:
         contraction = find_contraction(excerpt, onset_s, next_s, les, follows_closely=onset_s - previous_s < 20)
-        latency = _latency(contraction, onset_s)
+        latency = _latency(contraction, onset_s, next_s)
 
     if _inhibited(contraction, latency, onset_s, next_s):
         sheet.values["type"] = "inhibited"
@@ -111,18 +111,22 @@ class _Latency:
     has_knee: bool
 
 
-def _latency(contraction: Contraction, onset_s: float) -> _Latency | None:
-    if (dci := contraction.dci) < limits.FAILED_DCI:
+def _latency(contraction: Contraction, onset_s: float, next_s: float) -> _Latency | None:
+    if contraction.dci < limits.FAILED_DCI:
         return None
-    border_cm = contraction.border_cm
-    point = deceleration_point(*contraction.front(contraction.contour_mmhg), border_cm)
-    if point is None and dci >= limits.WEAK_DCI:
-        point = deceleration_point(*contraction.front(limits.CONTRACTION_MMHG), border_cm)
-    return _Latency(round(point[1] - onset_s, 1), round(point[0], 1), point[2]) if point else None
+    point = deceleration_point(*contraction.front(contraction.contour_mmhg), contraction.border_cm)
+    if point is None and contraction.dci >= limits.WEAK_DCI:
+        point = deceleration_point(*contraction.front(limits.CONTRACTION_MMHG), contraction.border_cm)
+    if point is None:
+        return None
+    # A stopped wave with some pressure below it is far commoner than a spasm between two swallows.
+    if next_s - onset_s < RUN_GAP_S and contraction.dci_below(contraction.border_cm - 6) < limits.WEAK_DCI:
+        return None
+    return _Latency(round(point[1] - onset_s, 1), round(point[0], 1), point[2])
 
 
 def _inhibited(contraction: Contraction | None, latency: _Latency | None, onset_s: float, next_s: float) -> bool:
-    if latency and onset_s + latency.dl_s < next_s + 0.3:
+    if latency and onset_s + latency.dl_s < next_s:
         return False
     if next_s - onset_s < RUN_GAP_S:
         return True
@@ -194,13 +198,12 @@ def _fill_body(
 
 def _clipped(contraction: Contraction) -> bool:
     mmhg = contraction.excerpt.mmhg[contraction.rows, contraction.excerpt.layout.body]
-    return contraction.peaks_mmhg.max() > 150 and (mmhg == mmhg.max()).sum() >= max(
-        0.5 * contraction.excerpt.rate_hz, 8
-    )
+    pinned = max(0.5 * contraction.excerpt.rate_hz, 8)
+    return bool(contraction.peaks_mmhg.max() > 150 and (mmhg == mmhg.max()).sum() >= pinned)
 
 
 def _dci_with_les(contraction: Contraction) -> float | None:
-    """Only when the LES joins in: it squeezes far above its resting pressure, and the sum is hypercontractile."""
+    """Only when the LES joins in: it squeezes far above its resting pressure, and adds a third or more."""
     excerpt, box = contraction.excerpt, contraction.box
     top_cm, bottom_cm = excerpt.layout.bottom_cm, excerpt.layout.landmarks.les_lower_cm or math.inf
     sensors = excerpt.layout.between(top_cm, bottom_cm)
@@ -210,7 +213,7 @@ def _dci_with_les(contraction: Contraction) -> float | None:
     total = contraction.dci + distal_contractile_integral(
         mmhg, excerpt.layout.depths_cm[sensors], top_cm, bottom_cm, excerpt.rate_hz
     )
-    return round(total) if total > limits.HYPERCONTRACTILE_DCI else None
+    return round(total) if total > max(limits.HYPERCONTRACTILE_DCI, 1.3 * contraction.dci) else None
 
 
 def _fill_relaxation(sheet: _Sheet, excerpt: Excerpt, onset_s: float, gastric_mmhg: float, les: Indices) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from manometry.coarse import median, quantiles
-from manometry.model import Pressure
-from manometry.quality.sensors import BLOCK_S
+from manometry.model import Mask, Pressure
+from manometry.quality.sensors import BLOCK_S, Minutes
 
 _EPOCH_MINUTES = 10
 _FEWEST_EPOCHS = 9
@@ -26,21 +26,24 @@ class Drift:
         return float(np.abs(self.start_mmhg + self.mmhg_per_s * duration_s).max())
 
 
-def find_drift(lowest_mmhg: Pressure, zero_mmhg: Pressure | None, duration_s: float) -> Drift:
-    """`lowest_mmhg` is each sensor's minimum by minute, NaN where it cannot be trusted."""
-    mmhg_per_s = _creep(lowest_mmhg, duration_s)
+def find_drift(minutes: Minutes, spoiled: Mask, zero_mmhg: Pressure | None, duration_s: float) -> Drift:
+    """`spoiled` marks the minutes and sensors that cannot be trusted."""
+    lowest, middle = (np.where(spoiled, np.nan, values) for values in (minutes.lowest, minutes.middle))
+    # Where muscle holds tone only the floor shows drift. Elsewhere the median is steadier, as talking deepens breaths.
+    tone = quantiles(middle - lowest, (0.9,))[0]
+    mmhg_per_s = _creep(np.where(tone > median(tone) + 3, lowest, middle), duration_s)
     if zero_mmhg is None:
         return Drift(np.zeros_like(mmhg_per_s), mmhg_per_s, zeroed=False)
     start_mmhg = zero_mmhg - mmhg_per_s * np.float32(duration_s)
     return Drift(np.where(np.isnan(start_mmhg), median(start_mmhg), start_mmhg), mmhg_per_s, zeroed=True)
 
 
-def _creep(lowest_mmhg: Pressure, duration_s: float) -> Pressure:
-    """The median slope of the floor. In a sphincter the floor is its relaxed pressure, so tone does not enter."""
-    count, sensors = len(lowest_mmhg) // _EPOCH_MINUTES, lowest_mmhg.shape[1]
+def _creep(level_mmhg: Pressure, duration_s: float) -> Pressure:
+    """The median slope of each sensor's level by minute."""
+    count, sensors = len(level_mmhg) // _EPOCH_MINUTES, level_mmhg.shape[1]
     if count < _FEWEST_EPOCHS:
         return np.zeros(sensors, np.float32)
-    floor = quantiles(lowest_mmhg[: count * _EPOCH_MINUTES].reshape(count, -1, sensors), (0.2,), axis=1)[0]
+    floor = quantiles(level_mmhg[: count * _EPOCH_MINUTES].reshape(count, -1, sensors), (0.2,), axis=1)[0]
     lags = range(max(count // 12, 2), count // 2 + 1)
     slopes = np.concatenate([(floor[lag:] - floor[:-lag]) / (lag * _EPOCH_MINUTES * BLOCK_S) for lag in lags])
     low, slope, high = np.nan_to_num(quantiles(slopes, (0.15, 0.5, 0.85)))

@@ -36,7 +36,7 @@ class Repair:
         faulty = np.zeros(minutes.middle.shape, np.bool_)
         for fault in faults:
             faulty[round(fault.start_s / BLOCK_S) : -int(-fault.end_s // BLOCK_S), fault.sensor - 1] = True
-        outside = find_outside(coarse, minutes, ~faulty.any(axis=0))
+        outside = find_outside(coarse, minutes, np.asarray(~faulty.any(axis=0)))
         broken = [
             Stretch(
                 start_s=start * BLOCK_S,
@@ -48,7 +48,7 @@ class Repair:
         excluded = sorted((*find_gaps(coarse), *outside.stretches, *broken, *excluded_by_hand), key=lambda s: s.start_s)
         rows = excluded_rows(excluded, len(coarse.mmhg))
         spoiled = faulty | rows[:: BLOCK_S * COARSE_HZ][: len(faulty), None]
-        drift = find_drift(np.where(spoiled, np.nan, minutes.lowest), outside.zero_mmhg, coarse.duration_s)
+        drift = find_drift(minutes, spoiled, outside.zero_mmhg, coarse.duration_s)
         return cls(coarse.depths_cm, drift, faults, faulty, tuple(excluded), rows)
 
     def lowered(self, mmhg: float) -> "Repair":

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.ndimage import binary_dilation, median_filter
+from scipy.ndimage import binary_closing, binary_dilation, median_filter
 
 from manometry.coarse import COARSE_HZ, Coarse, median, quantiles
 from manometry.findings import SensorFault
@@ -50,7 +50,7 @@ def _statistics(block: Pressure) -> Pressure:
         if len(block) < 3 * COARSE_HZ:
             return np.full((10, block.shape[1]), np.nan, np.float32)
         missing_share = np.isnan(block).mean(axis=0, dtype=np.float32)
-    steps = np.diff(block[: 20 * COARSE_HZ], axis=0)
+    steps = np.diff(block[: 12 * COARSE_HZ], axis=0)
     jitters = np.abs(np.diff(steps, axis=0))
     changes = [
         np.fmax(np.abs(steps), 0).mean(axis=0),
@@ -68,7 +68,7 @@ def find_faults(minutes: Minutes, coarse: Coarse) -> tuple[SensorFault, ...]:
     silent = _silent(minutes)
     usual_jitter = median(minutes.jitter, axis=1)[:, None]
     # White noise changes its change 1.7 times as much as it changes; muscle is smoother.
-    noisy = (minutes.jitter > np.maximum(6, 4 * usual_jitter)) & (minutes.jitter > 1.5 * minutes.step)
+    noisy = (minutes.jitter > np.maximum(6, 4 * usual_jitter)) & (minutes.jitter > 1.6 * minutes.step)
     pinned = (minutes.middle > 200) | (minutes.middle < -60)
     pinned &= minutes.high - minutes.low < 3
     kinds: dict[_Kind, Mask] = {
@@ -116,6 +116,7 @@ def _silent(minutes: Minutes) -> Mask:
 
 
 def _lasting(found: Mask) -> Mask:
-    """Drop flickers, and take in the minutes during which the fault began and ended."""
+    """Drop flickers, bridge lulls, and take in the minutes during which the fault began and ended."""
     steady = median_filter(found.astype(np.uint8), size=(5, 1), mode="nearest")
-    return np.asarray(binary_dilation(steady, np.ones((3, 1))))
+    bridged = binary_closing(steady, np.ones((7, 1))) | (steady > 0)
+    return np.asarray(binary_dilation(bridged, np.ones((3, 1))))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 
 from manometry.model import Floats, Indices
 
@@ -24,7 +24,7 @@ class WardTree:
     def __init__(self, points: Floats) -> None:
         self._points = points
         self._sample = np.linspace(0, len(points) - 1, min(len(points), _LARGEST_TREE)).astype(int)
-        self._tree = linkage(points[self._sample], "ward") if len(points) > 1 else None
+        self._tree = linkage(pdist(points[self._sample]), "ward") if len(points) > 1 else None
 
     def cut(self, count: int) -> Indices:
         """Labels from 0, for at most this many clusters."""

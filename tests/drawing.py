@@ -1,0 +1,74 @@
+"""Recordings made of rectangles, so that every measurement can be worked out on paper.
+
+Sensors are 1 cm apart. The UES is at 4 cm and the LES at 29 to 31 cm; the esophagus rests at 0 mmHg, the stomach at 10.
+"""
+
+import math
+
+import numpy as np
+
+from manometry.coarse import coarsen
+from manometry.findings import Landmarks
+from manometry.landmarks.follow import Anatomy, Epoch
+from manometry.landmarks.profiles import Rest, quiet_rows
+from manometry.measure.excerpt import Excerpts
+from manometry.measure.swallow import AFTER_S, BEFORE_S, measure_swallow
+from manometry.quality.repair import Repair
+from manometry.recording import Recording
+from manometry.samples import ArraySamples
+
+LANDMARKS = Landmarks(
+    ues_upper_cm=2.5,
+    ues_cm=4,
+    ues_lower_cm=5.5,
+    transition_cm=10.5,
+    les_upper_cm=28.5,
+    les_cm=30,
+    les_lower_cm=31.5,
+    egj_lower_cm=31.5,
+    gastric_cm=34,
+)
+LES = (29, 31)
+
+
+class Drawing:
+    def __init__(self, duration_s=60, rate_hz=50, les_mmhg=30, landmarks=LANDMARKS):
+        self.rate_hz, self.landmarks = rate_hz, landmarks
+        self.resting = np.zeros(36, np.float32)
+        self.resting[3:6], self.resting[29:32], self.resting[32:] = 60, les_mmhg, 10
+        self.mmhg = np.tile(self.resting, (round(duration_s * rate_hz), 1))
+
+    def _cells(self, start_s, end_s, depths_cm):
+        return slice(round(start_s * self.rate_hz), round(end_s * self.rate_hz)), slice(depths_cm[0], depths_cm[1] + 1)
+
+    def box(self, start_s, end_s, depths_cm, mmhg):
+        """Both end sensors are included."""
+        self.mmhg[self._cells(start_s, end_s, depths_cm)] = mmhg
+        return self
+
+    def add(self, start_s, end_s, depths_cm, mmhg):
+        self.mmhg[self._cells(start_s, end_s, depths_cm)] += mmhg
+        return self
+
+    def wave(self, onset_s, front_s, mmhg=100, length_s=3, depths_cm=(6, 28)):
+        """`front_s` maps depths to the front's delay, with straight lines between."""
+        for depth in range(depths_cm[0], depths_cm[1] + 1):
+            start_s = onset_s + np.interp(depth, list(front_s), list(front_s.values()))
+            self.box(start_s, start_s + length_s, (depth, depth), mmhg)
+        return self
+
+    @property
+    def recording(self):
+        return Recording(ArraySamples(self.mmhg), self.rate_hz)
+
+    def excerpts(self, onsets_s=()):
+        """With the landmarks given rather than found."""
+        coarse = coarsen(self.recording)
+        epoch = Epoch(self.landmarks, Rest(self.resting, np.zeros(36, np.float32)))
+        quiet = quiet_rows(coarse, np.array(onsets_s, float))
+        anatomy = Anatomy((epoch,), (), quiet, np.zeros(len(quiet), np.float32))
+        return Excerpts(self.recording, anatomy, Repair.plan(coarsen(Drawing(len(quiet) / 10).recording)))
+
+    def measure(self, onset_s=20, previous_s=-math.inf, next_s=math.inf):
+        excerpt = self.excerpts().around(onset_s, BEFORE_S, AFTER_S)
+        return measure_swallow(excerpt, onset_s, previous_s, next_s, has_profile=True, confidence=1).swallow

@@ -1,0 +1,183 @@
+"""Each branch of the tree, on both sides of its limit."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from manometry.chicago.diagnose import diagnose
+from manometry.chicago.tree import RULES
+from manometry.context import History
+from manometry.findings import Provocation, Swallow
+from manometry.measure.swallow import CROWDED, POSSIBLE_SPASM
+from manometry.settings import AnalysisSettings, IrpLimit
+
+KINDS = {
+    "N": {"type": "normal", "dci": 1500, "dl_s": 6.5},
+    "B": {"type": "normal", "dci": 1500, "dl_s": 6.5, "ibp": 20},
+    "b": {"type": "normal", "dci": 1500, "dl_s": 6.5, "ibp": 19.9},
+    "n": {"type": "normal", "dci": 1500, "dl_s": 4.6},
+    "W": {"type": "weak", "dci": 250},
+    "G": {"type": "fragmented", "dci": 900, "dl_s": 6.5, "break_cm": 7},
+    "F": {"type": "failed", "dci": 0},
+    "f": {"type": "failed", "dci": 300, "dl_s": 3, "flags": (POSSIBLE_SPASM,)},
+    "P": {"type": "failed", "dci": 0, "pressurization": "panesophageal"},
+    "S": {"type": "premature", "dci": 2000, "dl_s": 3},
+    "H": {"type": "hypercontractile", "dci": 12000, "dl_s": 6.5},
+    "I": {"type": "inhibited"},
+    "C": {"type": "normal", "dci": 1500, "dl_s": 6.5, "flags": (CROWDED,)},
+}
+MEDTRONIC = AnalysisSettings().irp_limit("medtronic", "solid-state")
+SYMPTOMATIC = History(dysphagia=True, foregut_surgery=False)
+
+
+def series(letters, irp, position):
+    return [Swallow(onset_s=0, confidence=1, step="wet", position=position, irp=irp, **KINDS[kind]) for kind in letters]
+
+
+def verdict(supine, irp, upright="", upright_irp=None, history=None, limit=MEDTRONIC, **more):
+    return diagnose(series(supine, irp, "supine") + series(upright, upright_irp, "upright"), limit, history, **more)
+
+
+CASES = [
+    ("FFFFFFFFFF", 15, "FFFFF", 15, "achalasia_1", True),
+    ("FFFFFFFFFF", 14.9, "FFFFF", 5, "inconclusive_achalasia", False),
+    ("FFFFFFFFFF", 10, "FFFFF", 5, "inconclusive_achalasia", False),
+    ("FFFFFFFFFF", 9.9, "FFFFF", 11.9, "absent_contractility", True),
+    ("FFFFFFFFFF", 5, "FFFFF", 12, "inconclusive_achalasia", False),
+    ("FFFFFFFFFF", 25, "FFFFN", 25, "inconclusive_achalasia", False),
+    ("PFFFFFFFFF", 25, "FFFFF", 25, "achalasia_1", True),
+    ("PPFFFFFFFF", 25, "FFFFF", 25, "achalasia_2", True),
+    ("PPFFFFFFFF", 5, "FFFFF", 5, "inconclusive_achalasia", False),
+    ("PFFFFFFFFF", 5, "FFFFF", 5, "absent_contractility", True),
+    ("SSFFFFFFFF", 25, "FFFFF", 25, "achalasia_3", True),
+    ("SFFFFFFFFF", 25, "FFFFF", 25, "inconclusive_achalasia", False),
+    ("SSNNNNNNNN", 25, "NNNNN", 25, "inconclusive_achalasia", False),
+    ("PPNNNNNNNN", 25, "NNNNN", 25, "inconclusive_achalasia", False),
+    ("SPNNNNNNNN", 25, "NNNNN", 25, "normal", False),
+    ("FFFFFFFFWW", 25, "FFFFF", 25, "inconclusive_achalasia", False),
+    ("FFFFFFFWWW", 25, "FFFFF", 25, "ineffective", False),
+    ("BBNNNNNNNN", 15, "NNNNN", 12, "egj_outflow_obstruction", False),
+    ("BbNNNNNNNN", 15, "NNNNN", 12, "normal", False),
+    ("BBNNNNNNNN", 15, "NNNNN", 11.9, "normal", False),
+    ("BBNNNNNNNN", 14.9, "NNNNN", 11.9, "normal", True),
+    ("FFFFFFFFFW", 5, "FFFFF", 5, "ineffective", True),
+    ("SSNNNNNNNN", 5, "NNNNN", 5, "distal_spasm", False),
+    ("SNNNNNNNNN", 5, "NNNNN", 5, "normal", True),
+    ("SSHHNNNNNN", 5, "NNNNN", 5, "distal_spasm", False),
+    ("HHNNNNNNNN", 5, "NNNNN", 5, "hypercontractile", False),
+    ("HNNNNNNNNN", 5, "HHHHH", 5, "normal", True),
+    ("WWWWWWGFNN", 5, "NNNNN", 5, "ineffective", True),
+    ("WWWWWWWNNN", 5, "NNNNN", 5, "ineffective", False),
+    ("FFFFFNNNNN", 5, "NNNNN", 5, "ineffective", True),
+    ("FFFFWNNNNN", 5, "NNNNN", 5, "ineffective", False),
+    ("FFFFNNNNNN", 5, "FFFFF", 5, "normal", True),
+]
+
+
+@pytest.mark.parametrize(("supine", "irp", "upright", "upright_irp", "label", "conclusive"), CASES)
+def test_the_tree(supine, irp, upright, upright_irp, label, conclusive):
+    diagnosis = verdict(supine, irp, upright, upright_irp)
+    assert (diagnosis.label, diagnosis.conclusive) == (label, conclusive)
+
+
+def test_the_cases_reach_every_rule_and_its_words_come_first():
+    assert {verdict(*case[:4]).reasons[0] for case in CASES} == {rule.words for rule in RULES}
+
+
+@pytest.mark.parametrize(
+    ("system", "irp", "label"), [("laborie", 22, "achalasia_1"), ("diversatek", 21.9, "inconclusive_achalasia")]
+)
+def test_limits_depend_on_the_system(system, irp, label):
+    assert verdict("F" * 10, irp, limit=AnalysisSettings().irp_limit(system, "solid-state")).label == label
+
+
+def test_without_a_limit_there_is_no_label_until_the_site_gives_one():
+    assert AnalysisSettings().irp_limit("laborie", "perfused") is None
+    assert verdict("N" * 10, 3, limit=None).label is None
+    own = IrpLimit(system="laborie", catheter_kind="perfused", supine_mmhg=12, upright_mmhg=9)
+    assert (
+        verdict("F" * 10, 12, limit=AnalysisSettings(irp_limits=(own,)).irp_limit("laborie", "perfused")).label
+        == "achalasia_1"
+    )
+
+
+def test_upright_may_be_the_primary_position_and_has_its_own_limit():
+    diagnosis = verdict("FFF", 13, "F" * 10, 12)
+    assert (diagnosis.label, diagnosis.positions[0].position) == ("achalasia_1", "upright")
+
+
+@pytest.mark.parametrize(("letters", "label"), [("NNNNNNNIIC", "normal"), ("NNNNNNIICC", None), ("", None)])
+def test_seven_evaluable_swallows_are_needed(letters, label):
+    assert verdict(letters, 5).label == label
+
+
+def test_too_few_swallows_still_flag_aperistalsis():
+    assert "achalasia is not excluded" in verdict("FFFF", 30).reasons[-1]
+
+
+def test_without_an_irp_there_is_no_label():
+    diagnosis = verdict("N" * 10, None)
+    assert diagnosis.label is None and "Without an IRP, achalasia is not excluded." in diagnosis.reasons
+
+
+def test_history_decides_what_is_conclusive():
+    assert verdict("SSNNNNNNNN", 5, history=SYMPTOMATIC).conclusive
+    assert verdict("HHNNNNNNNN", 5, history=History(chest_pain=True)).conclusive
+    assert not verdict("F" * 10, 5, "FFFFF", 5, SYMPTOMATIC).conclusive
+    obstruction = ("BBNNNNNNNN", 25, "NNNNN", 25)
+    assert not verdict(*obstruction, SYMPTOMATIC).conclusive
+    assert verdict(*obstruction, History(dysphagia=True, outflow_test_positive=True)).conclusive
+    assert not verdict(*obstruction[:2], history=History(dysphagia=True, outflow_test_positive=True)).conclusive
+
+
+@pytest.mark.parametrize("history", [History(foregut_surgery=True), History(mechanical_obstruction=True)])
+def test_surgery_or_obstruction_allows_a_description_only(history):
+    diagnosis = verdict("F" * 10, 30, history=history)
+    assert diagnosis.label is None and diagnosis.positions[0].median_irp == 30
+
+
+@pytest.mark.parametrize(
+    ("case", "words"),
+    [
+        (("N" * 10, 5), "assumes that there has been no foregut surgery"),
+        (("SSFFFFFFFF", 30, "", None, History(opioids=True)), "Opioids"),
+        (("N" * 10, 5, "FFFFF", 5), "positions disagree"),
+        (("ffNNNNNNNN", 5), "inconclusive for spasm"),
+        (("BBHHNNNNNN", 30), "Peristalsis is hypercontractile"),
+    ],
+)
+def test_remarks(case, words):
+    assert any(words in reason for reason in verdict(*case).reasons)
+
+
+def test_a_drink_challenge_and_a_reserve_are_mentioned():
+    run = {"onset_s": 0, "last_onset_s": 9, "swallow_count": 5, "finding": ""}
+    runs = [
+        Provocation(kind="rdc", irp=12, **run),
+        *(Provocation(kind="mrs", reserve_ratio=r, **run) for r in (0.5, 1.4)),
+    ]
+    text = " ".join(verdict("WWWWWWWWNN", 5, provocations=runs).reasons)
+    assert "impaired outflow" in text and "a contraction reserve (best ratio 1.4)" in text
+
+
+@pytest.mark.parametrize(
+    ("letters", "irp", "borderline"),
+    [("F" * 10, 16.9, True), ("F" * 10, 17, False), ("nnNNNNNNNN", 5, True), ("nNNNNNNNNN", 5, False)],
+)
+def test_borderline_means_that_a_small_shift_flips_the_label(letters, irp, borderline):
+    assert verdict(letters, irp).borderline == borderline
+
+
+def test_an_unstated_position_gives_a_label_only_when_it_does_not_matter():
+    assert diagnose(series("F" * 10, 30, None), MEDTRONIC).label == "achalasia_1"
+    assert diagnose(series("F" * 10, 13, None), MEDTRONIC).label is None
+
+
+def test_poor_quality_can_forbid_a_label_or_its_conclusiveness():
+    assert verdict("N" * 10, 5, vetoes=["No."]).label is None
+    assert not verdict("N" * 10, 5, doubts=["Hm."]).conclusive
+
+
+@given(st.text("FPSf", min_size=1, max_size=12), st.floats(-5, 60), st.text("FPSNWH", max_size=6), st.floats(-5, 60))
+def test_aperistalsis_never_comes_out_as_normal(supine, irp, upright, upright_irp):
+    assert verdict(supine, irp, upright, upright_irp).label != "normal"

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+
+from manometry.coarse import Coarse, coarsen
+from manometry.context import LandmarkMove
+from manometry.errors import Refusal
+from manometry.landmarks.follow import COILED, NO_EGJ, NO_STOMACH, NO_UES, follow_landmarks
+from manometry.landmarks.junction import morphology
+from manometry.landmarks.moved import move_landmarks
+from manometry.simulation import PATTERNS, Conditions, simulate_study
+
+DEPTHS_CM = np.arange(36.0)
+
+
+def followed(seed, **conditions):
+    simulation = simulate_study(seed, Conditions(rate_hz=20, **conditions))
+    return simulation, follow_landmarks(coarsen(simulation.recording), simulation.onsets_s)
+
+
+def breathing(les_cm=30, crural_cm=30):
+    """Bands of 60 and 32 mmHg; inspiration lowers the chest by 5 and raises the stomach by 3, the diaphragm by 15."""
+    rest, swing = np.zeros(36), np.where(crural_cm > DEPTHS_CM, -5.0, 3.0)
+    rest[3:6], rest[les_cm + 1 :], rest[les_cm - 1 : les_cm + 2], swing[:6], swing[crural_cm] = 60, 10, 32, 0, 15
+    rest[les_cm] = 34
+    return (rest + (np.arange(1800) % 40 < 14)[:, None] * swing).astype(np.float32)
+
+
+def landmarks_of(mmhg):
+    return follow_landmarks(Coarse(mmhg, DEPTHS_CM[: mmhg.shape[1]]), np.empty(0)).typical.landmarks
+
+
+def test_landmarks_of_a_drawn_profile():
+    marks = landmarks_of(breathing())
+    # Borders lie 12% of the band's height above the neighbouring level: 29 - (32 - 4.1) / 32 and 31 + (32 - 12.9) / 22.
+    assert (marks.ues_cm, marks.les_upper_cm, marks.les_cm, marks.les_lower_cm) == (
+        4,
+        28.1,
+        pytest.approx(30, abs=0.15),
+        31.9,
+    )
+    # The swing goes from -5 at 29 cm to +15 at 30 cm.
+    assert (marks.inversion_cm, marks.gastric_cm, marks.morphology) == (29.2, 34, "I")
+
+
+def test_a_hernia_is_two_bands():
+    marks = landmarks_of(breathing(les_cm=26))
+    assert (round(marks.les_cm), round(marks.crural_cm), marks.morphology) == (26, 29, "IIIa")
+    assert marks.gastric_cm > marks.crural_cm + 2
+
+
+@pytest.mark.parametrize(
+    ("separation_cm", "inversion_cm", "expected"),
+    [(0.9, 30, "I"), (1, 30, "II"), (2, 30, "II"), (2.1, 32, "IIIa"), (2.1, 30, "IIIb"), (2.1, None, "III")],
+)
+def test_morphology(separation_cm, inversion_cm, expected):
+    assert morphology(separation_cm, 30, 30 + separation_cm, inversion_cm) == expected
+
+
+def test_a_catheter_that_ends_in_the_les_has_no_stomach():
+    marks = landmarks_of(breathing()[:, :32])
+    assert round(marks.les_cm) == 30 and marks.unmeasured["gastric_cm"] == NO_STOMACH
+
+
+@pytest.mark.parametrize(("seed", "pattern"), list(enumerate(PATTERNS)))
+def test_simulated_anatomy_is_found(seed, pattern):
+    simulation, anatomy = followed(seed, pattern=pattern)
+    patient, marks, ues_cm = simulation.patient, anatomy.typical.landmarks, simulation.probe.ues_depth_cm[0]
+    true_cm = np.array([0, patient.les_upper_cm, patient.les.z_cm, patient.crural.z_cm]) + ues_cm
+    np.testing.assert_allclose([marks.ues_cm, marks.les_upper_cm, marks.les_cm, marks.crural_cm], true_cm, atol=1)
+    assert marks.transition_cm is None or abs(marks.transition_cm - ues_cm - patient.transition_cm) < 1.5
+    assert not anatomy.migrations
+
+
+def test_landmarks_follow_a_catheter_that_slips():
+    simulation = simulate_study(2, Conditions(rate_hz=20))
+    coarse = coarsen(simulation.recording)
+    coarse.mmhg[3900:] = coarse.mmhg[3900:, np.arange(-2, 34).clip(0)]
+    anatomy = follow_landmarks(coarse, simulation.onsets_s)
+    [move] = anatomy.migrations
+    assert (move.at_s, move.shift_cm) == (pytest.approx(390, abs=30), pytest.approx(2, abs=0.3))
+    first, last = anatomy.epochs[0].landmarks, anatomy.epochs[-1].landmarks
+    assert (last.ues_cm - first.ues_cm, last.les_cm - first.les_cm) == pytest.approx((2, 2), abs=0.4)
+
+
+@pytest.mark.parametrize(
+    ("conditions", "name", "reason"),
+    [
+        ({"view": "no_ues"}, "ues_cm", NO_UES),
+        ({"view": "no_stomach"}, "gastric_cm", NO_EGJ),
+        ({"view": "pharyngeal"}, "les_cm", NO_EGJ),
+        ({"faults": ("coil",)}, "les_cm", COILED),
+    ],
+)
+def test_what_is_not_in_view_is_null_with_its_reason(conditions, name, reason):
+    marks = followed(0, **conditions)[1].typical.landmarks
+    assert (getattr(marks, name), marks.unmeasured[name]) == (None, reason)
+
+
+def test_a_moved_landmark_holds_for_its_stretch_and_the_rest_follows_from_it():
+    anatomy = follow_landmarks(Coarse(breathing(), DEPTHS_CM), np.empty(0))
+    moves = [
+        LandmarkMove(name="les_upper", depth_cm=24, start_s=60, end_s=120),
+        LandmarkMove(name="les_lower", depth_cm=27, start_s=60, end_s=120),
+    ]
+    before, during, after = (epoch.landmarks for epoch in move_landmarks(anatomy, moves, DEPTHS_CM).epochs)
+    assert (during.from_s, during.les_cm, during.morphology) == (60, 25.5, "IIIa")
+    assert before.les_cm == after.les_cm == anatomy.typical.landmarks.les_cm
+    with pytest.raises(Refusal, match=r"UES .* is not above"):
+        move_landmarks(anatomy, [LandmarkMove(name="ues", depth_cm=29)], DEPTHS_CM)

@@ -1,0 +1,251 @@
+"""Each definition, on a drawing whose value is worked out beside it."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from manometry.coarse import coarsen
+from manometry.findings import Swallow
+from manometry.measure.events import find_events
+from manometry.measure.limits import swallow_type
+from manometry.measure.onset import relaxation_onset
+from manometry.measure.provocation import measure_provocation
+from manometry.measure.resting import measure_resting
+from manometry.measure.swallow import EARLY_IN_RUN, POSSIBLE_SPASM
+from tests.drawing import LANDMARKS, LES, Drawing
+
+PERISTALSIS = {6: 1.2, 27: 6.4, 28: 7.4}
+"""4 cm/s down to 27 cm, then 1 cm/s."""
+
+
+@pytest.mark.parametrize("rate_hz", [20, 50, 100, 200])
+def test_dci_of_100_mmhg_over_10_cm_for_3_s_is_2400(rate_hz):
+    assert Drawing(rate_hz=rate_hz).box(25, 28, (15, 24), 100).measure().dci == 2400
+
+
+def test_dci_leaves_out_the_proximal_segment_and_the_les():
+    # Sensors 11 to 28 count: 80 * 18 * 3.
+    assert Drawing().wave(20, PERISTALSIS).box(27, 30, LES, 110).measure().dci == 4320
+
+
+def test_dci_includes_repetitive_peaks_but_not_a_later_contraction():
+    drawing = Drawing().box(25, 29, (15, 24), 70).box(30, 32, (15, 24), 70).box(37, 39, (15, 24), 70)
+    assert drawing.measure().dci == 50 * 10 * (4 + 2)
+
+
+def test_a_cough_adds_nothing_to_the_dci_or_the_irp():
+    clean = Drawing().box(25, 28, (15, 24), 100).box(21, 29, LES, 14)
+    coughed = (
+        Drawing()
+        .box(25, 28, (15, 24), 100)
+        .box(21, 29, LES, 14)
+        .add(22, 22.4, (0, 35), 150)
+        .add(26, 26.4, (0, 35), 150)
+    )
+    swallow = coughed.measure()
+    assert (swallow.dci, swallow.irp, swallow.pressurization) == (2400, clean.measure().irp, "none")
+
+
+def test_a_vascular_band_adds_nothing_to_the_dci():
+    drawing = Drawing().box(0, 60, (18, 19), 35)
+    drawing.resting[18:20] = 35
+    assert (drawing.measure().dci, drawing.measure().type) == (0, "failed")
+
+
+def test_irp_of_3_s_at_0_and_7_s_at_20_is_5():
+    assert Drawing().box(22, 25, LES, 10).measure().irp == 5
+
+
+def test_the_irps_four_seconds_need_not_be_contiguous():
+    # Two seconds at 2 and two at 6 above the stomach.
+    assert Drawing().box(21, 23, LES, 12).box(26, 28, LES, 16).measure().irp == 4
+
+
+def test_irp_takes_the_highest_sensor_first_and_then_sorts():
+    # Each sensor relaxes for five seconds, but never all at once.
+    assert Drawing().box(20, 25, (29, 30), 10).box(25, 30, (31, 31), 10).measure().irp == 20
+
+
+def test_a_negative_irp_is_kept_and_flagged():
+    swallow = Drawing().box(21, 29, (29, 32), 7).measure()
+    assert swallow.irp == -3
+    assert any("negative" in flag for flag in swallow.flags)
+
+
+def test_a_closed_les_that_rises_is_followed_and_is_no_contraction():
+    drawing = Drawing(les_mmhg=50)
+    for step in range(1, 5):
+        drawing.box(20 + step / 2, 32 - step / 2, (25, 31), 0).box(20 + step / 2, 32 - step / 2, (31 - step, 31), 10)
+        drawing.box(20 + step / 2, 32 - step / 2, (30 - step, 30 - step), 50)
+    swallow = drawing.measure()
+    assert (swallow.irp, swallow.dci, swallow.type) == (40, 0, "failed")
+
+
+def test_a_hernia_gives_the_les_and_the_diaphragm_apart():
+    marks = {"les_upper_cm": 25.5, "les_cm": 26, "les_lower_cm": 26.5, "crural_cm": 30, "separation_cm": 4}
+    drawing = (
+        Drawing(landmarks=LANDMARKS.model_copy(update=marks), les_mmhg=22)
+        .box(0, 60, (26, 26), 40)
+        .box(0, 60, (27, 28), 10)
+    )
+    drawing.resting[26:29] = 40, 10, 10
+    swallow = drawing.box(21, 29, (26, 26), 13).measure()
+    assert (swallow.irp, swallow.irp_les, swallow.irp_crural) == (12, 3, 12)
+    assert drawing.box(23, 27, (27, 29), 45).measure().pressurization == "egj"
+
+
+def test_distal_latency_is_the_time_of_the_knee():
+    swallow = Drawing().wave(20, {6: 1.2, 26: 6.2, 28: 8.2}).measure()
+    assert (swallow.dl_s, swallow.cdp_cm, swallow.type, swallow.flags) == (6.2, 26, "normal", ())
+
+
+def test_without_a_knee_latency_is_the_arrival_2_cm_above_the_les():
+    swallow = Drawing().wave(20, {6: 1.5, 28: 7}).measure()
+    assert swallow.dl_s == pytest.approx(1.5 + 20.5 / 4, abs=0.05)
+    assert any("no knee" in flag for flag in swallow.flags)
+
+
+def test_a_failed_swallow_has_no_latency_and_says_why():
+    swallow = Drawing().measure()
+    assert (swallow.type, swallow.dl_s, swallow.unmeasured["dl_s"]) == ("failed", None, "no contraction")
+
+
+def test_the_break_is_the_longest_gap_not_their_sum():
+    # From 40 to 0 mmHg the contour lies halfway between sensors: gaps of 3 and 6 cm.
+    swallow = Drawing().wave(20, PERISTALSIS, 40).box(20, 40, (9, 11), 0).box(20, 40, (14, 19), 0).measure()
+    assert (swallow.break_cm, swallow.break_top_cm, swallow.type) == (6, 13.5, "fragmented")
+
+
+@pytest.mark.parametrize(
+    ("length_s", "mmhg", "expected"), [(0.6, 31, "panesophageal"), (0.4, 31, "none"), (3, 29, "none")]
+)
+def test_panesophageal_pressurization_needs_30_mmhg_for_half_a_second(length_s, mmhg, expected):
+    swallow = Drawing().box(23, 23 + length_s, (6, 28), mmhg).measure()
+    assert (swallow.pressurization, swallow.dci, swallow.type) == (expected, 0, "failed")
+
+
+def test_a_strain_is_not_pressurization():
+    assert Drawing().add(22, 26, (6, 35), 60).measure().pressurization == "none"
+
+
+def test_the_bolus_ahead_of_the_front_is_ibp_and_neither_dci_nor_front():
+    swallow = Drawing().box(21.5, 30, (11, 28), 35).wave(20, PERISTALSIS, 0, 9).wave(20, PERISTALSIS).measure()
+    assert (swallow.ibp, swallow.dci, swallow.pressurization) == (35, 4320, "compartmentalized")
+    assert swallow.dl_s == pytest.approx(6.4, abs=0.05)
+
+
+def test_a_column_below_a_standing_ring_is_not_contraction():
+    swallow = Drawing().box(25, 27, (19, 28), 100).box(25, 27, (18, 18), 120).measure()
+    assert (swallow.dci, swallow.pressurization) == (100 * 1 * 2, "compartmentalized")
+
+
+def test_hypercontractility_that_involves_the_les_gets_a_second_value():
+    swallow = Drawing(les_mmhg=20).wave(20, PERISTALSIS, 120).box(27, 31, LES, 320).measure()
+    assert (swallow.dci, swallow.dci_with_les) == (5400, 5400 + 300 * 3 * 4)
+
+
+def test_a_swallow_cut_short_is_inhibited_not_failed():
+    drawing = Drawing().wave(20, PERISTALSIS, depths_cm=(6, 14)).wave(24, PERISTALSIS)
+    first, second = drawing.measure(20, next_s=24), drawing.measure(24, previous_s=20)
+    assert (first.type, first.dci, first.irp) == ("inhibited", None, None)
+    assert second.dl_s == pytest.approx(6.4, abs=0.05)
+
+
+def test_the_tail_of_the_previous_wave_is_not_a_spasm():
+    swallow = Drawing().wave(12, {6: 1.5, 26: 9, 28: 11}).measure(20, previous_s=12)
+    assert (swallow.type, swallow.dci) == ("failed", 0)
+
+
+def test_latency_is_not_classed_at_the_end_of_a_run():
+    drawing = Drawing().wave(20, {6: 1.2, 11: 2.5, 28: 3})
+    assert drawing.measure().type == "premature"
+    assert (drawing.measure(previous_s=17).type, EARLY_IN_RUN in drawing.measure(previous_s=17).flags) == (
+        "normal",
+        True,
+    )
+
+
+def test_a_weak_early_contraction_is_failed_and_flagged():
+    swallow = Drawing().wave(20, {6: 2.5, 28: 3}, 35, 1, (11, 28)).measure()
+    assert (swallow.dci, swallow.type, POSSIBLE_SPASM in swallow.flags) == (15 * 18, "failed", True)
+
+
+@pytest.mark.parametrize("drawing", [Drawing(duration_s=26), Drawing().box(24, 27, (0, 35), np.nan)])
+def test_a_swallow_that_was_not_recorded_whole_is_null_with_a_reason(drawing):
+    swallow = drawing.measure()
+    assert (swallow.type, swallow.dci, swallow.irp) == (None, None, None)
+    assert {"type", "dci", "irp", "dl_s", "break_cm"} <= swallow.unmeasured.keys()
+
+
+@pytest.mark.parametrize(
+    ("dci", "dl_s", "break_cm", "expected"),
+    [
+        (99, None, 20, "failed"),
+        (100, 6, 9, "weak"),
+        (449, 4.4, 0, "failed"),
+        (449, 4.5, 0, "weak"),
+        (450, 4.4, 0, "premature"),
+        (450, 4.5, 5, "normal"),
+        (450, 4.5, 5.1, "fragmented"),
+        (8000, 6, 0, "normal"),
+        (8001, 6, 9, "hypercontractile"),
+        (8001, 4.4, 0, "premature"),
+    ],
+)
+def test_classes_on_both_sides_of_each_limit(dci, dl_s, break_cm, expected):
+    assert swallow_type(dci, dl_s, break_cm) == expected
+
+
+def test_the_onset_is_the_fall_of_the_ues_halfway_and_not_its_lift():
+    drawing = Drawing().box(19.8, 20.6, (3, 5), 0).box(19.8, 20.1, (2, 2), 60)
+    assert relaxation_onset(drawing.excerpts().around(20, 5, 5), 19.9) == pytest.approx(20.09)
+    assert relaxation_onset(Drawing().excerpts().around(20, 5, 5), 19.9) is None
+
+
+def test_resting_pressures_and_egj_ci():
+    resting = measure_resting(Drawing().excerpts(), (), ())
+    # 20 mmHg above the stomach over three sensors; three breaths of the usual 4 s.
+    assert (resting.ues_mmhg, resting.egj_mmhg, resting.egj_ci) == (60, 20, 60)
+    assert resting.box.end_s - resting.box.start_s == 12
+
+
+def test_without_a_quiet_stretch_there_are_no_resting_pressures():
+    resting = measure_resting(Drawing().excerpts(range(2, 60, 10)), (), ())
+    assert resting.egj_mmhg is None and "free of swallows" in resting.unmeasured["egj_mmhg"]
+
+
+def test_multiple_rapid_swallows():
+    drawing = Drawing().box(20, 38, LES, 12).box(24, 25, (15, 18), 40).wave(30, PERISTALSIS)
+    run = [Swallow(onset_s=at_s, confidence=1) for at_s in (20, 22.5, 25, 27.5)] + [
+        drawing.measure(30, previous_s=27.5)
+    ]
+    singles = [Swallow(onset_s=0, confidence=1, dci=dci) for dci in (2000, 2320)]
+    result = measure_provocation(drawing.excerpts(), "mrs", run, singles, 15)
+    assert (result.dci_during, result.dci_after, result.reserve_ratio, result.irp) == (20 * 4, 4320, 2, 2)
+    assert result.finding == "Complete inhibition; the EGJ relaxes; contraction reserve present."
+
+
+def test_rapid_drink_challenge_against_a_closed_les():
+    drawing = Drawing().box(23, 31, (6, 28), 25)
+    run = [Swallow(onset_s=at_s, confidence=1) for at_s in range(20, 30)] + [drawing.measure(30, previous_s=29)]
+    result = measure_provocation(drawing.excerpts(), "rdc", run, [], 12)
+    assert (result.irp, result.pressurization, result.dci_during) == (20, True, 0)
+
+
+def test_events_without_a_swallow_are_counted_apart():
+    drawing = Drawing(300).wave(20, PERISTALSIS).wave(60, PERISTALSIS, depths_cm=(11, 28)).box(100, 103, (15, 26), 120)
+    drawing.box(140, 144, (6, 28), 50).box(180, 200, LES, 10).add(230, 234, (6, 35), 60).box(260, 268, LES, 10)
+    events = find_events(drawing.excerpts([20]), coarsen(drawing.recording), [(20, 31)])
+    assert [(event.kind, round(event.onset_s), event.dci) for event in events] == [
+        ("secondary_peristalsis", 62, 4320),
+        ("spasm", 100, 100 * 12 * 3),
+        ("pressurization", 140, None),
+        ("transient_les_relaxation", 180, None),
+    ]
+
+
+@given(st.integers(25, 400), st.integers(1, 6), st.integers(11, 18), st.integers(1, 10))
+def test_dci_of_any_rectangle_is_its_volume(mmhg, length_s, top_cm, length_cm):
+    swallow = Drawing().box(24, 24 + length_s, (top_cm, top_cm + length_cm - 1), mmhg).measure()
+    assert swallow.dci == (mmhg - 20) * length_s * length_cm

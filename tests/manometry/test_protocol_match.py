@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from manometry.context import Corrections, ProtocolStep, Stretch
+from manometry.corrected import correct_swallows
+from manometry.errors import Refusal
+from manometry.protocol import match_protocol
+
+ONSETS_S = np.array([10, 42, 70, 72.5, 75, 77.5, 80, 120, 150, 180])
+
+
+def matched(*steps):
+    return [
+        done.swallows for done in match_protocol([ProtocolStep(kind=k, at_s=a, end_s=e) for k, a, e in steps], ONSETS_S)
+    ]
+
+
+def test_a_marker_takes_the_swallow_near_it_or_none():
+    assert matched(("wet", 8, None), ("wet", 44, None), ("wet", 100, None)) == [(0,), (1,), ()]
+
+
+def test_a_run_takes_all_its_swallows_even_when_marked_late_and_shares_none():
+    assert matched(("wet", 69, None), ("mrs", 73, None)) == [(), (2, 3, 4, 5, 6)]
+
+
+def test_a_stretch_takes_every_swallow_in_it():
+    assert matched(("wet", 110, 160), ("rest", 0, 200)) == [(7, 8)]
+
+
+def test_corrections_drop_add_and_move_swallows():
+    corrections = Corrections(dropped_s=(41, 150.5), added_s=(151.5, 10.2, 5))
+    onsets_s, confidence = correct_swallows(ONSETS_S, np.full(10, 0.9), corrections)
+    assert onsets_s.tolist() == [5, 10.2, 70, 72.5, 75, 77.5, 80, 120, 151.5, 180]
+    assert onsets_s[confidence == 1].tolist() == [5, 10.2, 151.5]
+
+
+@pytest.mark.parametrize(
+    "corrections",
+    [
+        Corrections(dropped_s=(100,)),
+        Corrections(added_s=(100,), excluded=(Stretch(start_s=90, end_s=110, reason="x"),)),
+    ],
+)
+def test_a_correction_that_cannot_be_applied_is_refused(corrections):
+    with pytest.raises(Refusal, match="at 100 s"):
+        correct_swallows(ONSETS_S, np.ones(10), corrections)

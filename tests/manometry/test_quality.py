@@ -1,0 +1,106 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from manometry.coarse import coarsen, median, quantiles
+from manometry.context import Stretch
+from manometry.quality.repair import Repair
+from manometry.recording import Recording
+from manometry.samples import ArraySamples
+from manometry.simulation import Conditions, simulate_day, simulate_study
+
+
+@pytest.fixture(scope="module")
+def clean():
+    recording = simulate_study(3, Conditions(rate_hz=20, untidiness=0.5)).recording
+    return recording.read(0, recording.sample_count)
+
+
+def planned(mmhg, excluded=()):
+    recording = Recording(ArraySamples(mmhg), 20)
+    repair = Repair.plan(coarsen(recording), excluded)
+    return repair, repair.repaired(recording)
+
+
+def test_a_clean_recording_is_left_alone(clean):
+    repair, repaired = planned(clean)
+    assert (repair.faults, repair.excluded) == ((), ())
+    assert np.array_equal(repaired.read(0, len(clean)), clean)
+
+
+@pytest.mark.parametrize(
+    ("fault", "spoil"),
+    [
+        ("dead", lambda trace: 7),
+        ("dead", lambda trace: 12 + 0.05 * trace),
+        ("saturated", lambda trace: 400),
+        ("noisy", lambda trace: trace + np.random.default_rng(0).normal(0, 25, len(trace))),
+        ("missing", lambda trace: np.nan),
+    ],
+)
+def test_a_faulty_sensor_is_named_and_replaced_from_its_neighbours(clean, fault, spoil):
+    mmhg = clean.copy()
+    mmhg[6000:, 17] = spoil(mmhg[6000:, 17])
+    repair, repaired = planned(mmhg)
+    [found] = repair.faults
+    assert (found.sensor, found.fault, found.end_s) == (18, fault, len(clean) / 20)
+    assert 240 <= found.start_s <= 300
+    np.testing.assert_allclose(repaired.read(6000, 7000)[:, 17], clean[6000:7000, [16, 18]].mean(axis=1), atol=1e-3)
+
+
+def test_a_gap_is_excluded_and_a_short_hole_is_bridged(clean):
+    mmhg = clean.copy()
+    mmhg[2000:2400] = mmhg[5000:5004] = mmhg[7000, 30] = np.nan
+    repair, repaired = planned(mmhg)
+    assert [(stretch.start_s, stretch.end_s) for stretch in repair.excluded] == [(100, 120)]
+    assert np.isnan(repaired.read(2000, 2400)).all() and np.isfinite(repaired.read(2400, 9000)).all()
+
+
+def test_a_frozen_signal_and_a_stretch_excluded_by_hand_are_blanked(clean):
+    mmhg = clean.copy()
+    mmhg[4000:5200] = mmhg[4000]
+    repair, repaired = planned(mmhg, [Stretch(start_s=500, end_s=510, reason="retching")])
+    assert [stretch.reason for stretch in repair.excluded] == ["the signal stands still", "retching"]
+    assert np.isnan(repaired.read(4000, 5200)).all() and np.isnan(repaired.read(10000, 10200)).all()
+
+
+def test_readings_in_air_after_removal_zero_each_sensor(clean):
+    random = np.random.default_rng(1)
+    offsets = random.normal(13, 5, 36).astype(np.float32)
+    air = random.normal(0, 0.5, (400, 36)).astype(np.float32)
+    repair, repaired = planned(np.concatenate([clean, air]) + offsets)
+    assert repair.excluded[-1].reason == "the catheter is outside the patient"
+    np.testing.assert_allclose(repaired.read(0, 9000), clean[:9000], atol=0.2)
+
+
+def test_creep_is_taken_out_and_les_tone_is_not():
+    recording = simulate_day(5, 3, Conditions("achalasia_1", rate_hz=10, untidiness=0.5)).recording
+    true = recording.read(0, recording.sample_count)
+    creep = np.linspace(0, 3, len(true))[:, None] * np.random.default_rng(2).uniform(1, 5, 36)
+    drifted = replace(recording, samples=ArraySamples((true + creep).astype(np.float32)))
+    repaired = Repair.plan(coarsen(drifted)).repaired(drifted)
+    left_mmhg = np.abs(repaired.read(len(true) - 600, len(true)) - true[-600:]).mean(axis=0)
+    assert np.median(left_mmhg) < 1.5 and left_mmhg.max() < 5
+    assert not Repair.plan(coarsen(recording)).drift.mmhg_per_s.any()
+
+
+@given(st.sampled_from([10, 20, 25, 29.97, 50, 64, 100]), st.integers(0, 99))
+def test_the_coarse_signal_keeps_time_at_any_rate(rate_hz, seed):
+    count = round(rate_hz * 310) + seed
+    ramp = np.repeat(np.arange(count, dtype=np.float32)[:, None] / rate_hz, 4, axis=1)
+    rows = coarsen(Recording(ArraySamples(ramp), rate_hz)).mmhg[:, 0]
+    assert len(rows) == int(count / rate_hz * 10 + 1e-6)
+    np.testing.assert_allclose(rows, np.arange(len(rows)) / 10 + 0.025, atol=0.051)
+
+
+@given(st.lists(st.floats(-99, 99, width=32) | st.just(float("nan")), min_size=1, max_size=30))
+def test_order_statistics_pass_over_missing_values(values):
+    array, known = np.array(values, np.float32), sorted(value for value in values if value == value)
+    if known:
+        assert quantiles(array, (0, 1)).tolist() == [known[0], known[-1]]
+        assert median(array) in (known[len(known) // 2], known[(len(known) - 1) // 2])
+    else:
+        assert np.isnan(median(array))

@@ -1,0 +1,215 @@
+"""The whole analysis, on simulated and on real signal."""
+
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.accuracy import paired
+from manometry.analysis import Analysis
+from manometry.catheters import CE4_0062
+from manometry.context import Corrections, History, LandmarkMove, ProtocolStep, Stretch
+from manometry.errors import Refusal
+from manometry.exports import read_export
+from manometry.identity import Identity
+from manometry.recording import Recording
+from manometry.samples import ArraySamples
+from manometry.settings import AnalysisSettings
+from manometry.simulation import (
+    PATTERNS,
+    Conditions,
+    simulate_activities,
+    simulate_day,
+    simulate_foreign,
+    simulate_study,
+)
+from worker.analyse import analyse
+
+
+@pytest.fixture(scope="module")
+def study():
+    return simulate_study(0, Conditions(rate_hz=20))
+
+
+@pytest.fixture(scope="module")
+def plain(study):
+    return analyse(study.recording)
+
+
+def onsets(analysis):
+    return [swallow.onset_s for swallow in analysis.swallows]
+
+
+def with_samples(recording, change):
+    return replace(recording, samples=ArraySamples(change(recording.read(0, recording.sample_count))))
+
+
+def test_the_real_recording_is_described_and_not_diagnosed(real_recording):
+    analysis = analyse(replace(read_export(real_recording), catheter=CE4_0062))
+    assert onsets(analysis) == pytest.approx([1.0, 10.6, 26.4, 30.8], abs=1)
+    assert analysis.typical_landmarks.les_cm == pytest.approx(32, abs=1)
+    assert [(fault.depth_cm, fault.fault) for fault in analysis.quality.sensors] == [(12, "dead")]
+    assert analysis.diagnosis.label is None and analysis.summary
+    assert "normal" not in [swallow.type for swallow in analysis.swallows]
+
+
+def test_without_a_profile_swallows_are_found_and_lengths_withheld(real_recording):
+    analysis = analyse(read_export(real_recording))
+    assert onsets(analysis) == pytest.approx([1.0, 10.6, 26.4, 30.8], abs=1)
+    assert {(s.dci, s.break_cm, s.dl_s, s.irp) for s in analysis.swallows} == {(None,) * 4}
+    assert analysis.typical_landmarks.morphology is None
+
+
+@pytest.mark.parametrize(("seed", "pattern"), list(enumerate(PATTERNS, 500)))
+def test_each_simulated_pattern_is_recognised_and_measured(seed, pattern):
+    simulation = simulate_study(seed, Conditions(pattern, 20, hernia=False))
+    analysis = analyse(simulation.recording)
+    assert analysis.diagnosis.label == pattern
+    wet = [(found, true) for found, true in paired(analysis, simulation) if true.step == "wet"]
+    assert len(wet) == 15 and all(found.step == "wet" for found, _ in wet)
+    assert median(abs(found.irp - true.irp) for found, true in wet) < 4
+    assert median(abs(found.dci - true.dci) / max(true.dci, 300) for found, true in wet) < 0.2
+    assert [run.kind for run in analysis.provocations] == ["mrs", "rdc"]
+
+
+def test_a_healthy_day_shows_its_rare_swallows_and_gets_no_diagnosis():
+    day = simulate_day(501, 6, Conditions(rate_hz=20), rare=4)
+    analysis = analyse(day.recording)
+    rare_s = [swallow.onset_s for swallow in day.swallows if swallow.type in ("premature", "hypercontractile")]
+    assert len(rare_s) == 4 and all(min(abs(n.onset_s - at_s) for n in analysis.notable) < 1 for at_s in rare_s)
+    assert analysis.diagnosis.label is None
+    assert (
+        sum(row.size for row in analysis.contexts[2:])
+        == len(analysis.swallows)
+        == sum(c.size for c in analysis.clusters)
+    )
+    assert {"meal", "upright"} <= {row.context for row in analysis.contexts}
+
+    def rand_index(analysis):
+        return adjusted_rand_score(
+            *zip(*((true.type, found.cluster) for found, true in paired(analysis, day)), strict=True)
+        )
+
+    assert rand_index(analysis) > max(0.6, rand_index(analyse(day.recording, AnalysisSettings(clustering="paper"))))
+
+
+def test_the_same_swallows_without_markers_get_no_diagnosis(study, plain):
+    assert plain.diagnosis.label == "normal"
+    assert analyse(replace(study.recording, markers=())).diagnosis.label is None
+
+
+@pytest.mark.parametrize(
+    "change", [{"system": None}, {"catheter": CE4_0062.model_copy(update={"depths_cm": tuple(range(36))})}]
+)
+def test_without_an_irp_limit_there_is_no_label(study, change):
+    assert analyse(replace(study.recording, **change)).diagnosis.label is None
+
+
+@pytest.mark.parametrize("conditions", [{"view": "no_stomach"}, {"view": "pharyngeal"}, {"faults": ("coil",)}])
+def test_without_the_stomach_swallows_are_found_but_there_is_no_irp_or_label(conditions):
+    simulation = simulate_study(2, Conditions("achalasia_2", 20, **conditions))
+    analysis = analyse(simulation.recording)
+    assert len(list(paired(analysis, simulation))) >= 0.9 * len(simulation.onsets_s)
+    assert all(swallow.irp is None and swallow.unmeasured["irp"] for swallow in analysis.swallows)
+    assert analysis.diagnosis.label is None and "achalasia is not excluded" in " ".join(analysis.quality.warnings)
+
+
+def test_a_dead_sensor_in_the_les_withholds_the_irp_and_the_label(study, plain):
+    def kill(mmhg):
+        mmhg[:, round(plain.typical_landmarks.les_cm)] = 0
+        return mmhg
+
+    analysis = analyse(with_samples(study.recording, kill))
+    assert analysis.diagnosis.label is None and all(swallow.irp is None for swallow in analysis.swallows)
+
+
+def test_an_offset_on_every_sensor_changes_no_result(study, plain):
+    shifted = analyse(with_samples(study.recording, lambda mmhg: mmhg + 15))
+    assert shifted.diagnosis.label == "normal"
+    assert shifted.contexts[0].median_dci == pytest.approx(plain.contexts[0].median_dci, rel=0.05)
+    assert shifted.contexts[0].median_irp == pytest.approx(plain.contexts[0].median_irp, abs=0.2)
+
+
+def test_the_swallows_decide_an_unknown_sensor_order(study, plain):
+    analysis = analyse(replace(study.recording.turned_over(), order_known=False))
+    assert (analysis.swallows, analysis.diagnosis) == (plain.swallows, plain.diagnosis)
+
+
+def test_an_order_that_contradicts_the_format_is_mended_but_not_diagnosed(study, plain):
+    analysis = analyse(study.recording.turned_over())
+    assert onsets(analysis) == onsets(plain)
+    assert analysis.diagnosis.label is None and "contradicts" in analysis.quality.unfamiliar
+
+
+@pytest.mark.parametrize("kind", ["noise", "anorectal"])
+def test_a_foreign_signal_is_flagged(kind):
+    analysis = analyse(simulate_foreign(1, kind, 120))
+    assert analysis.quality.unfamiliar and analysis.summary[0] == analysis.quality.unfamiliar
+
+
+def test_corrections_are_applied_and_named_and_replace_the_first_report(study, plain):
+    wet = [swallow.onset_s for swallow in plain.swallows if swallow.step == "wet"]
+    corrections = Corrections(
+        dropped_s=(wet[0],),
+        added_s=(60,),
+        excluded=(Stretch(start_s=wet[1] - 2, end_s=wet[1] + 20, reason="retching"),),
+        landmarks=(LandmarkMove(name="transition", depth_cm=20),),
+        protocol=(ProtocolStep(kind="wet", at_s=wet[2] - 1, end_s=wet[9] + 1, position="supine"),),
+    )
+    analysis = analyse(replace(study.recording), corrections=corrections)
+    assert len(analysis.swallows) == len(plain.swallows) - 1 and not {wet[0], wet[1]} & set(onsets(analysis))
+    assert analysis.diagnosis.positions[0].size == 8
+    assert analysis.diagnosis.positions[0].median_dci < 0.9 * plain.diagnosis.positions[0].median_dci
+    assert analysis.quality.analysable_s == pytest.approx(plain.quality.analysable_s - 22, abs=0.2)
+    assert len(analysis.provenance.corrections) == 5
+    assert analysis.provenance.replaces == plain.provenance.fingerprint != analysis.provenance.fingerprint
+
+
+def test_every_input_changes_the_fingerprint_and_nothing_else_does():
+    recording = simulate_activities(1, ["meal"], 30, Conditions(rate_hz=20)).recording
+    analyses = [
+        analyse(recording),
+        analyse(with_samples(recording, lambda mmhg: mmhg + 0.01)),
+        analyse(replace(recording, identity=Identity(patient_id="1"))),
+        analyse(replace(recording, system="laborie")),
+        analyse(recording, AnalysisSettings(clustering="paper")),
+        analyse(recording, history=History(opioids=True)),
+        analyse(recording, replaces="earlier"),
+        analyse(recording, salt="Letter"),
+    ]
+    assert len({analysis.provenance.fingerprint for analysis in analyses}) == len(analyses)
+    assert analyse(with_samples(recording, lambda mmhg: mmhg)) == analyses[0]
+
+
+def test_an_empty_recording_is_refused():
+    with pytest.raises(Refusal, match="no signal was recorded"):
+        analyse(Recording(ArraySamples(np.full((3000, 36), np.nan, np.float32)), 50))
+
+
+@settings(max_examples=25)
+@given(
+    st.integers(0, 999),
+    st.builds(
+        Conditions,
+        pattern=st.sampled_from(PATTERNS),
+        rate_hz=st.sampled_from([10, 20, 29.97, 250]),
+        probe=st.sampled_from(["solid-state", "perfused", "uneven"]),
+        view=st.sampled_from(["usual", "no_pharynx", "no_ues", "no_stomach", "pharyngeal"]),
+        faults=st.lists(st.sampled_from(["drift", "dead", "noisy", "saturated", "gaps", "coil"]), unique=True).map(
+            tuple
+        ),
+    ),
+    st.integers(12, 90),
+)
+def test_whatever_is_missing_has_a_reason_and_the_analysis_survives_json(seed, conditions, duration_s):
+    analysis = analyse(simulate_activities(seed, ["meal"], duration_s, conditions).recording)
+    for swallow in analysis.swallows:
+        assert all(
+            (getattr(swallow, name) is None) == (name in swallow.unmeasured)
+            for name in ("type", "dci", "irp", "dl_s", "break_cm")
+        )
+    assert Analysis.model_validate_json(analysis.model_dump_json()) == analysis
