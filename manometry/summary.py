@@ -151,7 +151,7 @@ def review_items(quality: Quality, swallows: Sequence[Swallow], unanswered: int,
         yield f"A faulty sensor in the EGJ or the stomach leaves {counted(blind, 'swallow')} without an IRP."
     if unanswered:
         yield f"No swallow was found at {counted(unanswered, 'protocol marker')}."
-    if negative := sum(swallow.irp is not None and swallow.irp < -2 for swallow in swallows):
+    if (negative := sum(swallow.irp is not None and swallow.irp < -2 for swallow in swallows)) > 0.1 * whole.evaluable:
         yield f"The IRP is below -2 mmHg in {counted(negative, 'swallow')}: check the gastric reference."
     if quality.migrations:
         yield f"The catheter moved {counted(len(quality.migrations), 'time')}: check the landmarks after each move."

@@ -33,7 +33,7 @@ def gastric_reference(excerpt: Excerpt, onset_s: float) -> float:
     """End-expiratory gastric pressure just before the swallow, or at rest when those seconds are not quiet."""
     resting = float(median(excerpt.layout.resting_mmhg[excerpt.layout.stomach]))
     before = np.sort(excerpt.gastric_mmhg[excerpt.rows(onset_s - 5, onset_s)])
-    if len(before) < 3 * excerpt.rate_hz or not abs(before[-1] - resting) < 15:
+    if len(before) < 3 * excerpt.rate_hz or np.isnan(before[-1]) or abs(before[len(before) // 4] - resting) > 3:
         return resting
     return float(before[len(before) // 4])
 
@@ -78,8 +78,9 @@ def sleeve(
 ) -> Pressure:
     """The highest pressure across the span, above the stomach's. With `les`, the span reaches up to a lifted LES."""
     highest = excerpt.mmhg[rows, excerpt.layout.between(*span_cm)].max(axis=1)
-    if les is not None:
-        highest = np.maximum(highest, excerpt.mmhg[np.arange(rows.start, rows.stop), les[rows]])
+    if les is not None and (first := int(les[rows].min())) < (stop := excerpt.layout.between(*span_cm).start):
+        reached = np.arange(first, stop) >= les[rows, None]
+        highest = np.maximum(highest, np.where(reached, excerpt.mmhg[rows, first:stop], -np.inf).max(axis=1))
     return np.asarray(highest - excerpt.push_mmhg[rows] - np.float32(gastric_mmhg))
 
 

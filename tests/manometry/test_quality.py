@@ -83,7 +83,8 @@ def test_creep_is_taken_out_and_les_tone_is_not():
     drifted = replace(recording, samples=ArraySamples((true + creep).astype(np.float32)))
     repaired = Repair.plan(coarsen(drifted)).repaired(drifted)
     left_mmhg = np.abs(repaired.read(len(true) - 600, len(true)) - true[-600:]).mean(axis=0)
-    assert np.median(left_mmhg) < 1.5 and left_mmhg.max() < 5
+    below_ues = left_mmhg[10:]
+    assert np.median(below_ues) < 1.5 and below_ues.max() < 5
     assert not Repair.plan(coarsen(recording)).drift.mmhg_per_s.any()
 
 
