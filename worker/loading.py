@@ -35,7 +35,6 @@ OTHER_NAME = "The name in the export is not this patient's name. Check that the 
 
 def load_recording(request: Request, settings: AnalysisSettings) -> Recording:
     """Raises Refusal. Whether the recording is long and fast enough to analyse is not checked here."""
-    check_identity(request.identity)
     catheter = find_catheter(request.catheter, settings.catheters) if request.catheter else None
     recording = _read(request)
     identity, notes = _complete_identity(recording.identity, request)

@@ -12,7 +12,7 @@ from manometry.errors import Refusal
 from manometry.identity import Identity
 from manometry.settings import AnalysisSettings
 from tests.export_files import everything, laborie_csv, pressures
-from worker.loading import OTHER_NAME, load_recording
+from worker.loading import OTHER_NAME, check_identity, load_recording
 from worker.request import Request
 
 VALUES = pressures(250, 22).round()
@@ -83,6 +83,16 @@ def test_a_person_can_assign_an_unidentified_waveform_but_not_an_identified_one(
         ("study_uid", "1.2.4", "study UID is '1.2.3'"),
         ("accession", "A2", "accession number is 'A1'"),
         ("patient_name", "Other^Person", "another patient"),
+    ],
+)
+def test_identity_that_contradicts_the_file(waveform, field, value, cause):
+    with pytest.raises(Refusal, match=cause):
+        load(waveform, identity=Identity(**{field: value}))
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "cause"),
+    [
         ("patient_id", "a\\b", "backslash"),
         ("issuer", "a\nb", "control character"),
         ("patient_id", "1" * 65, "limit of 64"),
@@ -92,9 +102,9 @@ def test_a_person_can_assign_an_unidentified_waveform_but_not_an_identified_one(
         ("study_uid", "1." + "2" * 63, "not valid"),
     ],
 )
-def test_identity_that_contradicts_the_file_or_dicom(waveform, field, value, cause):
+def test_a_typed_identity_that_dicom_cannot_hold(field, value, cause):
     with pytest.raises(Refusal, match=cause):
-        load(waveform, identity=Identity(**{field: value}))
+        check_identity(Identity(**{field: value}))
 
 
 def test_other_refusals(export, waveform):
