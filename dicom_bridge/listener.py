@@ -16,7 +16,7 @@ from pynetdicom import evt
 from pynetdicom.association import Association
 from pynetdicom.dimse_primitives import C_STORE
 from pynetdicom.presentation import PresentationContext, build_context
-from pynetdicom.transport import ThreadedAssociationServer
+from pynetdicom.transport import RequestHandler, ThreadedAssociationServer
 
 from dicom_bridge.commitment import PUSH_MODEL, OnCommitment, take_report
 from dicom_bridge.links import limit_socket, new_entity
@@ -29,7 +29,8 @@ log = logging.getLogger(__name__)
 
 SUCCESS, NOT_AUTHORISED, OUT_OF_RESOURCES, DOES_NOT_MATCH, CANNOT_UNDERSTAND = 0x0000, 0x0124, 0xA700, 0xA900, 0xC000
 GREETING_TIMEOUT_S = 10
-MAX_GREETINGS_PER_ADDRESS = 64
+SPARE_CONNECTIONS = 64
+"""What one address may hold open, beyond the associations that are allowed."""
 
 # A-ASSOCIATE-RJ as (result, source, reason), PS3.8 9.3.4.
 UNKNOWN_CALLER, WRONG_CALLED_TITLE, TOO_MANY = (1, 1, 3), (1, 1, 7), (2, 3, 2)
@@ -68,36 +69,43 @@ class ListenerRules:
     timeout_s: float = 60
 
 
+class _Handler(RequestHandler):
+    def handle(self) -> None:
+        association = self._create_association()
+        limit_socket(association, GREETING_TIMEOUT_S)
+        association.start()
+        association.join()
+
+
 class _Server(ThreadedAssociationServer):
     """A connection becomes an association only once it speaks, so idle probes hold no place and block nobody."""
 
     daemon_threads = True
     request_queue_size = 128
     tls: ssl.SSLContext | None = None
+    max_per_address = SPARE_CONNECTIONS
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._lock, self._greeting = threading.Lock(), Counter[str]()
+        self._lock, self._connections = threading.Lock(), Counter[str]()
 
     def process_request_thread(self, request: Any, client_address: Any) -> None:
         address = client_address[0]
         with self._lock:
-            self._greeting[address] += 1
-            crowded = self._greeting[address] > MAX_GREETINGS_PER_ADDRESS
+            self._connections[address] += 1
+            crowded = self._connections[address] > self.max_per_address
         try:
             request.settimeout(GREETING_TIMEOUT_S)
-            if crowded or not request.recv(1, socket.MSG_PEEK):
-                raise ConnectionAbortedError
-            if self.tls:
-                request = self.tls.wrap_socket(request, server_side=True)
-            super().process_request_thread(request, client_address)
+            if not crowded and request.recv(1, socket.MSG_PEEK):
+                request = self.tls.wrap_socket(request, server_side=True) if self.tls else request
+                _Handler(request, client_address, self)
         except OSError as error:
             if isinstance(error, ssl.SSLError):
                 log.warning("TLS handshake failed", extra={"address": address, "reason": error.reason})
-            request.close()
         finally:
+            request.close()
             with self._lock:
-                self._greeting -= Counter([address])
+                self._connections -= Counter([address])
 
 
 class Listener:
@@ -118,7 +126,6 @@ class Listener:
         entity.acse_timeout = GREETING_TIMEOUT_S
         entity.dimse_timeout = entity.network_timeout = rules.timeout_s
         handlers: list[Any] = [
-            (evt.EVT_CONN_OPEN, lambda event: limit_socket(event.assoc, rules.timeout_s)),
             (evt.EVT_REQUESTED, self._admit),
             (evt.EVT_C_STORE, self._store),
             (evt.EVT_N_EVENT_REPORT, take_report, [on_commitment]),
@@ -134,6 +141,7 @@ class Listener:
             raise Refusal(f"cannot listen on {host}:{port}: {error.strerror}") from error
         assert isinstance(server, _Server)
         self._server, server.tls = server, tls
+        server.max_per_address += rules.max_associations
 
     @property
     def port(self) -> int:
@@ -177,6 +185,7 @@ class Listener:
                 if committer:
                     offered += _contexts([PUSH_MODEL])
                     offered[-1].scu_role = offered[-1].scp_role = True
+                limit_socket(association, rules.timeout_s)
                 self._open[association] = caller, Spools(association, rules.spool)
                 association.acceptor.supported_contexts = offered
                 return

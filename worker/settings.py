@@ -111,6 +111,7 @@ class Folder(Model):
     catheter: str | None = None
     system: SystemName | None = None
     rate_hz: float | None = Field(default=None, gt=0)
+    cardiac_ep: bool = False
 
     @field_validator("accession_pattern")
     @classmethod
@@ -205,6 +206,10 @@ class Settings(BaseSettings):
                     find_catheter(origin.catheter, self.analysis.catheters)
                 except Refusal as refusal:
                     raise ValueError(str(refusal)) from None
+        if self.analysis.words:
+            from manometry.notes.vocabulary import vocabulary
+
+            vocabulary(self.analysis.words)
         for table, entries in (("destinations", self.targets), ("folders", self.folders)):
             if len({entry.name for entry in entries}) < len(entries):
                 raise ValueError(f"give each of [[{table}]] a name of its own")

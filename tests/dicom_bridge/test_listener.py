@@ -5,11 +5,12 @@ import threading
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from pydicom import dcmread
+from pydicom import Dataset, dcmread
 from pynetdicom import AE
 from pynetdicom.pdu_primitives import P_DATA
 
 from dicom_bridge.arrivals import WAVEFORM_CLASSES
+from dicom_bridge.commitment import PUSH_MODEL, PUSH_MODEL_INSTANCE
 from dicom_bridge.listener import Listener, ListenerRules, NotStored
 from dicom_bridge.peers import Caller, Peer, PeerError
 from dicom_bridge.sender import VERIFICATION, echo, store_files
@@ -132,9 +133,14 @@ def test_a_sender_may_be_listed_by_name_or_network(start, host):
     assert not receiver.refused
 
 
-def test_an_archive_that_only_commits_cannot_store(start, sample):
+def test_an_archive_that_only_commits_can_report_and_cannot_store(start, sample):
     receiver = start(committers=(Caller(ae_title="PACS", host=HOST),))
-    echo(receiver.peer, "PACS")
+    entity, report = AE("PACS"), Dataset()
+    entity.add_requested_context(PUSH_MODEL)  # Without role selection, as some archives do it.
+    report.TransactionUID = "1.2.3"
+    opened = entity.associate(HOST, receiver.port, ae_title="DEGLUT")
+    assert opened.send_n_event_report(report, 1, PUSH_MODEL, PUSH_MODEL_INSTANCE)[0].Status == 0
+    opened.release()
     with pytest.raises(PeerError, match="does not accept"):
         store_files([sample], receiver.peer, "PACS")
 
@@ -156,6 +162,20 @@ def test_twelve_probes_do_not_block_echo(start, close):
                 probe.close()
         command = [program("echoscu"), "-aet", "MANOMETRY", "-aec", "DEGLUT", "-ta", "8", HOST, str(receiver.port)]
         assert subprocess.run(command, capture_output=True).returncode == 0
+
+
+def test_one_address_cannot_hold_connections_without_end(start, monkeypatch):
+    monkeypatch.setattr("dicom_bridge.listener._Server.max_per_address", 2)
+    monkeypatch.setattr("dicom_bridge.listener.GREETING_TIMEOUT_S", 4)
+    receiver = start(max_associations=1)
+    with ExitStack() as held:
+        for _ in range(3):
+            held.enter_context(socket.create_connection((HOST, receiver.port))).sendall(b"\x01")
+        wait_for(lambda: receiver.listener._server._connections[HOST] == 3)
+        with pytest.raises(PeerError):
+            echo(receiver.peer, "MANOMETRY")
+    wait_for(lambda: not receiver.listener._server._connections)
+    echo(receiver.peer, "MANOMETRY")
 
 
 def test_associations_past_the_limit_are_told_to_come_back(start):

@@ -16,7 +16,8 @@ from dicom_bridge.queries import distinct_matches, find_in_archive, find_in_work
 from dicom_bridge.sender import DicomFile, echo, status_error, store_files
 from dicom_bridge.web import WebPeer, find_on_web, probe, stow_each
 from manometry.samples import ArraySamples
-from tests.peers import HOST, Orthanc, Worklist, certificates, free_port
+from tests.needs import program
+from tests.peers import HOST, Orthanc, Server, Worklist, certificates, free_port, is_open
 from tests.scripted_archive import ScriptedArchive
 from tests.service import patient, short_recording, waveform
 
@@ -100,6 +101,18 @@ def test_a_wrong_ae_title_is_permanent_and_a_closed_port_is_not(orthanc):
 def test_a_peer_that_never_speaks_is_given_up():
     with socket.create_server((HOST, 0)) as mute, pytest.raises(PeerError, match="did not answer"):
         echo(Peer(ae_title="PACS", host=HOST, port=mute.getsockname()[1], timeout_s=0.5), "DEGLUT")
+
+
+@pytest.mark.parametrize("fault", [("--sleep-during", 100), ("--abort-during",)], ids=["stalls", "aborts"])
+def test_an_archive_that_fails_in_mid_transfer_is_given_up_for_now(tmp_path, fault):
+    path, port = waveform(tmp_path, samples=ArraySamples(short_recording().read(0, 800).repeat(400, 0))), free_port()
+    command = [program("storescp"), *fault, "--promiscuous", "-od", tmp_path, port]
+    with (
+        Server(command, tmp_path / "log", lambda: is_open(port)),
+        pytest.raises(PeerError, match="broke off") as caught,
+    ):
+        store_files([path], Peer(ae_title="PACS", host=HOST, port=port, timeout_s=2), "DEGLUT")
+    assert not caught.value.permanent
 
 
 def test_an_archive_with_only_implicit_vr_gets_the_same_samples(tmp_path):

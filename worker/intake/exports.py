@@ -18,6 +18,7 @@ from manometry.errors import Refusal
 from worker.intake.matching import accession_in
 from worker.intake.notes import NOTE_ROLES, attach
 from worker.intake.waveforms import file_waveform
+from worker.loading import is_dicom
 from worker.settings import Folder
 from worker.store.database import Store
 from worker.store.folder import Copy
@@ -59,8 +60,8 @@ class Bundle:
 
 def take_bundle(store: Store, folder: Folder, bundle: Bundle, quiet_s: float) -> None:
     export = bundle.entries["source"]
-    is_dicom = export.path.suffix.lower() == ".dcm"
-    if not is_dicom and quiet_s < PATIENCE_WITH_ZEROS_S and _ends_in_zeros(export):
+    dicom = is_dicom(export.path)
+    if not dicom and quiet_s < PATIENCE_WITH_ZEROS_S and _ends_in_zeros(export):
         raise StillChanging
     with ExitStack() as scratch:
         copies = {}
@@ -71,7 +72,7 @@ def take_bundle(store: Store, folder: Folder, bundle: Bundle, quiet_s: float) ->
             if Entry.at(entry.path) != entry or copies[role].size_bytes != entry.size_bytes:
                 raise StillChanging
         waveform = None
-        if is_dicom:
+        if dicom:
             with suppress(Refusal):  # A damaged one goes on as an export, so that somebody hears of it.
                 waveform = look_at(copies["source"].path)
         if waveform:

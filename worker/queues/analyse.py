@@ -12,11 +12,12 @@ from sqlalchemy.orm import Session
 
 from dicom_bridge.arrivals import WAVEFORM_CLASSES, Waveform, look_at, write_as
 from dicom_bridge.sender import DicomFile
-from dicom_bridge.waveform_header import read_header
+from dicom_bridge.waveform import read_header, write_waveform
 from manometry.errors import Refusal
 from manometry.identity import Identity
 from worker.intake.notes import NOTE_ROLES, Options
 from worker.intake.waveforms import describe
+from worker.loading import load_recording
 from worker.request import Request
 from worker.settings import Folder, Sender, Settings
 from worker.store.database import Store
@@ -105,7 +106,7 @@ class _Attempt:
         case, root = job.case, store.folder.root
         self.settings, self.out, self.progress = store.settings, out, progress
         self.job_id, self.attempts, self.last_cause = job.id, job.attempts, job.cause
-        self.is_waveform, self.identity, self.series_key = case.kind == "waveform", case.identity, str(case.id)
+        self.is_waveform, self.identity = case.kind == "waveform", case.identity
         self.sources = case.current("source")
         self.inputs = [file.digest for file in case.files if file.role != "output" and not file.replaced]
         self.origin = origin_of(store.settings, case)
@@ -153,6 +154,11 @@ class _Attempt:
         if self.is_waveform and not self.waveforms:
             self.waveforms = tuple(map(self._assigned_copy, self.request.sources, self.sources))
         request = self._with_defaults(replace(self.request, sources=self.waveforms or self.request.sources))
+        if not self.is_waveform and isinstance(self.origin, Folder) and self.origin.cardiac_ep:
+            converted = self.out / "converted.dcm"
+            write_waveform(load_recording(request, self.settings.analysis), converted, cardiac_ep=True)
+            self.waveforms = (converted,)
+            request = replace(request, sources=self.waveforms, identity=Identity())
         outputs = pipeline.run(request, self.settings.analysis, self.settings.report, self.out, self.progress)
         return _Result(Move.REPORT, (*self.waveforms, *outputs.dicom), outputs.fingerprint)
 

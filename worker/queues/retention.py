@@ -4,12 +4,13 @@ import time
 from contextlib import suppress
 
 from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 
 from dicom_bridge.uids import ENCAPSULATED_PDF, WAVEFORM_ROOT
 from worker.store.database import Store
 from worker.store.folder import remove
 from worker.store.ledger import SERVICE, audit
-from worker.store.schema import Case, Heartbeat, Job
+from worker.store.schema import Case, File, Heartbeat, Job
 from worker.store.states import State
 
 DAY_S = 86400
@@ -35,16 +36,28 @@ def is_archived(case: Case) -> bool:
     return bool(deliveries) and all(source.removed or source.digest in elsewhere for source in case.current("source"))
 
 
+def _is_spare_copy(db: Session, case: Case) -> bool:
+    """An export that was dismissed as a duplicate of one that has since been archived and removed."""
+    if case.kind != "export" or any(job.state != State.DISMISSED or job.folder for job in case.jobs):
+        return False
+    same = select(Case.id).join(File).where(File.digest == case.current("source")[0].digest, Case.purged_at > 0)
+    return db.scalars(same.where(Case.patient_id == case.patient_id, Case.issuer == case.issuer)).first() is not None
+
+
 def apply_retention(store: Store) -> None:
     """Diaries, histories and corrections stay: they are small, and no archive has them."""
     cutoff = time.time() - store.settings.jobs.keep_days * DAY_S
     recent = select(Job.case_id).where(Job.changed_at > cutoff)
     with store.read() as db:
-        old = list(db.scalars(select(Case.id).where(Case.purged_at.is_(None), Case.id.not_in(recent))))
+        old = list(
+            db.scalars(select(Case.id).where(Case.purged_at.is_(None), Case.id.not_in(recent)).order_by(Case.id))
+        )
     for case_id in old:
         with store.write() as db:
             case = db.get_one(Case, case_id)
-            if case.purged_at or any(job.changed_at > cutoff for job in case.jobs) or not is_archived(case):
+            if case.purged_at or any(job.changed_at > cutoff for job in case.jobs):
+                continue
+            if not is_archived(case) and not _is_spare_copy(db, case):
                 continue
             for job in case.jobs:
                 for folder in store.folder.outputs.glob(f"{job.id}-*"):

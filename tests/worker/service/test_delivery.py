@@ -70,10 +70,10 @@ def test_a700_is_retried_with_only_what_is_missing_and_no_second_analysis(analys
 def test_an_archive_that_stalls_on_the_waveform_is_left_and_still_gets_the_report(analysed):
     wake = threading.Event()
     with ScriptedArchive() as archive:
-        store = analysed(archive.settings | {"timeout_s": 2})
+        store = analysed(archive.settings | {"timeout_s": 3})
         archive.answer = lambda dataset: 0xA700 * (dataset.SOPClassUID == MULTICHANNEL_RESPIRATORY and wake.wait(120))
         assert work_off(store) == ["delivering"]
-        assert "silent for 2 s" in delivery_of(store).cause
+        assert "silent for 3 s" in delivery_of(store).cause
         assert work_off(store) == ["delivering"]
         assert classes(archive.stored) == ALL_CLASSES - {MULTICHANNEL_RESPIRATORY}
         wake.set()
@@ -157,7 +157,7 @@ def test_orthanc_commits_and_what_it_lost_is_sent_again(analysed, tmp_path):
         assert classes(orthanc.datasets()) == ALL_CLASSES
 
 
-def test_commitment_is_asked_for_again_and_may_come_on_the_same_association(analysed):
+def test_commitment_is_asked_for_again_and_may_come_on_the_same_association(analysed, monkeypatch):
     requests = []
 
     def on_action(event):
@@ -174,6 +174,7 @@ def test_commitment_is_asked_for_again_and_may_come_on_the_same_association(anal
         work_off(store)
         record_commitment(store, "1.2.3", frozenset(each.SOPInstanceUID for each in archive.stored))
         assert delivery_of(store).state == "committing"
+        monkeypatch.setattr("dicom_bridge.commitment.LINGER_S", 60)
         make_due(store, Delivery)
         sweep(store)
         assert work_off(store) == ["delivered"]

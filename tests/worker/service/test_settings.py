@@ -83,6 +83,7 @@ def test_relative_paths_start_at_the_file(load, tmp_path):
         ('ae_title = "PACS"', 'AETitle = "PACS"', "archive.AETitle is not a setting (did you mean ae_title?)"),
         ("[[senders]]", "[senders]", "write [[senders]]"),
         ("[archive]", "[[archive]]", "write [archive]"),
+        ("port = 8080", "port = 8080\n[analysis.words]\nwett = ['nass']", "wett"),
         ("port = 4242", "", "archive: give port"),
         ("port = 4242", "port = 70000", "archive.port: should be less than or equal to 65535"),
         ('"MANOMETRY"', "MANOMETRY", "line 10"),

@@ -10,7 +10,7 @@ from celery.exceptions import SoftTimeLimitExceeded
 from pydicom import dcmread
 from pydicom.data import get_testdata_file
 
-from dicom_bridge.uids import COMPREHENSIVE_SR, ENCAPSULATED_PDF, MULTICHANNEL_RESPIRATORY
+from dicom_bridge.uids import CARDIAC_EP, COMPREHENSIVE_SR, ENCAPSULATED_PDF, MULTICHANNEL_RESPIRATORY
 from manometry.errors import Refusal
 from manometry.exports import write_manoview
 from manometry.identity import Identity
@@ -156,6 +156,25 @@ def test_an_export_is_converted_archived_and_given_a_late_diary(orthanc, tmp_pat
     kept = {path.name: path.read_text() for path in store.folder.inputs.glob("*/*")}
     assert sorted(kept) == ["diary.csv", "export.txt", "sidecar.toml"]
     assert kept["export.txt"].startswith("not a recording")
+
+
+def test_an_export_can_be_archived_as_cardiac_ep_and_its_spare_copy_goes_with_it(orthanc, tmp_path):
+    (exports := tmp_path / "exports").mkdir()
+    for name in ("one.txt", "copy.txt"):
+        write_manoview(short_recording(), exports / name)
+    folders = [{"path": exports, "quiet_s": 0, "cardiac_ep": True}]
+    store = open_store(tmp_path, archive=orthanc.settings, folders=folders, jobs={"keep_days": 0})
+    Watcher(store, store.settings.folders[0]).poll()
+    for job in (1, 2):
+        actions.assign(store, job, Identity(patient_id="P1"), "anna")
+    apply_retention(store)
+    assert len(list(store.folder.inputs.iterdir())) == 2
+    assert work_off(store) == ["delivered", "dismissed"]
+    [converted], [report] = (orthanc.datasets(SOPClassUID=kind) for kind in (CARDIAC_EP, COMPREHENSIVE_SR))
+    assert converted.SOPInstanceUID in references(report)
+    assert (converted.PatientID, converted.StudyInstanceUID) == ("P1", report.StudyInstanceUID)
+    apply_retention(store)
+    assert not list(store.folder.inputs.iterdir())
 
 
 def test_an_assigned_waveform_is_archived_under_its_patient_and_a_new_uid(store, orthanc, tmp_path):
