@@ -1,6 +1,6 @@
 """The Python API, which `deglut report` also runs on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -28,11 +28,13 @@ def report(
     diary: File | None = None,
     history: File | None = None,
     corrections: File | None = None,
+    priors: File | Sequence[File] = (),
     config: File | None = None,
     **identity: str,
 ) -> Analysis:
     """Write the report of a recording into `out`, as `deglut report` does, and return its Analysis.
 
+    `priors` are the analysis files of the patient's earlier studies.
     `identity` takes patient_id, patient_name, issuer, accession and study_uid. Unusable input raises Refusal.
     """
     request = build_request(
@@ -44,6 +46,7 @@ def report(
         diary=_path(diary),
         history=_path(history),
         corrections=_path(corrections),
+        priors=[Path(priors)] if isinstance(priors, str | PathLike) else [*map(Path, priors)],
         **identity,
     )
     return make_report(request, Path(out), config=_path(config))

@@ -36,6 +36,9 @@ StudyUid = Annotated[str | None, _option("UID", "The study to join. Without it, 
 Diary = Annotated[Path | None, _option("FILE", "Meals, posture, sleep and symptoms, as CSV or xlsx.", _CONTEXT)]
 History = Annotated[Path | None, _option("FILE", "Indication, symptoms, foregut surgery and opioids.", _CONTEXT)]
 Corrections = Annotated[Path | None, _option("FILE", "Landmarks, swallows and stretches to correct.", _CONTEXT)]
+Priors = Annotated[
+    list[Path] | None, _option("ANALYSIS.json", "An earlier study of this patient. Repeat it for each.", _CONTEXT)
+]
 
 
 def build_request(
@@ -53,6 +56,7 @@ def build_request(
     diary: Path | None = None,
     history: Path | None = None,
     corrections: Path | None = None,
+    priors: Sequence[Path] = (),
 ) -> "Request":
     """Refuses what can be refused before the recording is read."""
     from manometry import recording
@@ -61,7 +65,7 @@ def build_request(
     from worker.loading import check_identity
     from worker.request import Request
 
-    for path in (*sources, diary, history, corrections):
+    for path in (*sources, diary, history, corrections, *priors):
         if path and not path.exists():
             raise Refusal(f"{path} does not exist")
     systems = get_args(recording.System)
@@ -85,4 +89,5 @@ def build_request(
         diary=diary,
         history=history,
         corrections=corrections,
+        priors=tuple(priors),
     )

@@ -8,6 +8,7 @@ from typing import Literal, Self
 from pydantic import Field, ValidationError
 
 from manometry.catheters import CatheterKind
+from manometry.comparison.visit import Comparison, EndoscopyFrame, PriorSearch
 from manometry.context import Diary, History, Position, ProtocolStep
 from manometry.errors import Refusal
 from manometry.findings import Context, Event, EventKind, Landmarks, Provocation, Quality, Resting, Swallow, SwallowType
@@ -193,7 +194,10 @@ class Analysis(Model):
     diary: Diary = Field(default_factory=Diary)
     symptoms: tuple[SymptomRow, ...] = ()
     episodes: tuple[SymptomEpisode, ...] = ()
-    comparison: None = None
+    comparison: Comparison | None = None
+    prior_search: PriorSearch | None = None
+    """None unless the service looked for earlier studies."""
+    endoscopy: EndoscopyFrame | None = None
     overview: Window
     """The whole recording, thinned to at most 1,500 rows."""
     windows: tuple[Window, ...] = ()

@@ -4,10 +4,10 @@ from collections import Counter
 from datetime import timedelta
 
 from manometry.analysis import Analysis
+from manometry.comparison.condense import LONG_STUDY_S
 from manometry.findings import Event, Swallow
 from reporting import wording
 
-LONG_STUDY_S = 2 * 3600
 _COMMON_FLAG = 6
 
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import date, datetime
+from typing import Literal
 from unicodedata import east_asian_width
 
 from manometry.analysis import LABEL_NAMES, Diagnosis
+from manometry.comparison.visit import Series, Visit
 from manometry.findings import EventKind, SwallowType
 from manometry.identity import Identity
 
@@ -14,6 +16,7 @@ DISCLAIMER = "Preliminary and unverified until signed. deglut is decision suppor
 
 TYPES: tuple[SwallowType, ...] = ("normal", "weak", "failed", "fragmented", "premature", "hypercontractile")
 """The evaluable ones."""
+SHARES: tuple[SwallowType | Literal["panesophageal"], ...] = (*TYPES, "panesophageal")
 
 EVENT_NAMES: dict[EventKind, str] = {
     "secondary_peristalsis": "Secondary peristalsis",
@@ -30,6 +33,18 @@ CONTEXT_NAMES = {
     "supine": "Supine",
     "sleep": "Sleep",
     "unknown": "No diary",
+}
+SUBJECT_NAMES = {
+    "wet_supine": "Supine 5 mL swallows",
+    "wet_upright": "Upright 5 mL swallows",
+    "wet_unstated": "5 mL swallows, no position",
+    "all": "All swallows",
+    "meal": "Swallows during meals",
+    "upright": "Free swallows, upright",
+    "supine": "Free swallows, supine",
+    "sleep": "Swallows in sleep",
+    "rest": "At rest",
+    "rdc": "Rapid drink challenge",
 }
 PROVOCATION_NAMES = {"mrs": "Multiple rapid swallows", "rdc": "Rapid drink challenge"}
 PRESSURIZATION_NAMES = {
@@ -56,6 +71,10 @@ def number(value: float | None, decimals: int = 0, unit: str = "") -> str:
     if value is None:
         return MISSING
     return f"{value:z,.{decimals}f}" + (f"\N{NO-BREAK SPACE}{unit}" if unit else "")
+
+
+def signed(value: float | None, decimals: int = 0) -> str:
+    return ("+" if value and value > 0 else "") + number(value, decimals)
 
 
 def measured(values: Mapping[str, str]) -> str:
@@ -115,7 +134,7 @@ def person(name: str) -> str:
     return joined(spellings, " / ")
 
 
-def day(moment: datetime) -> str:
+def day(moment: date) -> str:
     return f"{moment.day} {moment:%b %Y}"
 
 
@@ -136,6 +155,22 @@ def patient_id(identity: Identity) -> str:
 
 def headline(diagnosis: Diagnosis) -> str:
     return LABEL_NAMES[diagnosis.label] if diagnosis.label else "No classification"
+
+
+def visit_day(visit: Visit) -> str:
+    return day(visit.day) if visit.day else "date unknown"
+
+
+def reported(visit: Visit) -> str:
+    if visit.classification:
+        return visit.classification + ("" if visit.conclusive else " (inconclusive)")
+    return "No classification" + ("" if visit.surgery is None else " after surgery")
+
+
+def mix(series: Series) -> str:
+    """Its commonest type."""
+    kind = max(TYPES, key=lambda kind: series.types.get(kind, 0))
+    return f"{series.types.get(kind, 0):,}/{series.evaluable:,} {kind}"
 
 
 def certainty(diagnosis: Diagnosis) -> str:

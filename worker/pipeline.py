@@ -16,6 +16,7 @@ from manometry.settings import AnalysisSettings
 from reporting.outputs import write_outputs
 from reporting.settings import ReportSettings
 from worker.loading import load_recording
+from worker.priors import Found, read_priors, with_priors
 from worker.request import Outputs, Request
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def run_for_analysis(
     check_analysable(recording)
     diary = read_diary(request.diary, recording, settings.words) if request.diary else None
     corrections = read_corrections(request.corrections, recording) if request.corrections else None
+    priors = read_priors(request.priors, recording)
     out.mkdir(parents=True, exist_ok=True)
 
     # The new waveform stays aside until the analysis has succeeded, so a refusal leaves an earlier report whole.
@@ -76,17 +78,20 @@ def run_for_analysis(
             recording.identity,
         ):
             raise Refusal("the report to be replaced is of another recording, patient or study")
+        replaces = earlier.provenance.fingerprint if earlier else request.replaces
         analysis = analyse(
             recording,
             settings,
             diary=diary,
             history=history,
             corrections=corrections,
-            replaces=earlier.provenance.fingerprint if earlier else request.replaces,
+            replaces=replaces,
             salt=report.model_dump_json(),
             progress=progress,
         )
         progress("writing the report")
+        found = request.search() if request.search else Found()
+        analysis = with_priors(analysis, priors, found, replaces_known=replaces is not None)
         dicom = write_outputs(analysis, report, out)
         if converted.exists():
             dicom = (converted.replace(out / "dicom" / converted.name), *dicom)

@@ -1,11 +1,16 @@
 """What goes into the pipeline and what comes out. Importing this loads nothing heavy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from manometry.identity import Identity
 from manometry.recording import System
+
+if TYPE_CHECKING:
+    from worker.priors import Found
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,10 @@ class Request:
     corrections: Path | None = None
     replaces: str | None = None
     """The fingerprint of the earlier report of this recording."""
+    priors: tuple[Path, ...] = ()
+    """Analysis files of the patient's earlier studies."""
+    search: "Callable[[], Found] | None" = None
+    """Gives what a search for the patient has found. It is called last, so that the search can run meanwhile."""
 
 
 @dataclass(frozen=True)

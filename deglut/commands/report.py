@@ -18,6 +18,7 @@ def report(
     diary: options.Diary = None,
     history: options.History = None,
     corrections: options.Corrections = None,
+    prior: options.Priors = None,
     replaces: Annotated[
         Path | None,
         typer.Option(
@@ -42,6 +43,7 @@ def report(
 
     from deglut.api import make_report
     from manometry.analysis import LABEL_NAMES
+    from reporting.pages.earlier import summary
 
     request = options.build_request(
         sources,
@@ -57,6 +59,7 @@ def report(
         diary=diary,
         history=history,
         corrections=corrections,
+        priors=prior or (),
     )
     with Console(stderr=True).status("starting") as status:
         analysis = make_report(
@@ -68,6 +71,8 @@ def report(
         print(f"Chicago v4.0: {LABEL_NAMES[diagnosis.label]}{'' if diagnosis.conclusive else ' (not conclusive)'}.")
     else:
         print(f"No diagnosis. {diagnosis.reasons[0]}")
+    if comparison := analysis.comparison:
+        print(f"Prior study: {summary(comparison)}", *comparison.cautions, sep="\n")
     print(f"Report: {out / 'report.pdf'}")
 
 

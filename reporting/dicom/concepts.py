@@ -78,6 +78,43 @@ PRESSURIZATION = private("pressurization", "Pressurization")
 MORPHOLOGY = private("morphology", "EGJ morphology")
 ASSOCIATION = private("association", "Symptom association")
 BODY_POSITION = private("position", "Body position")
+POSITION_ASSUMED = private("position-assumed", "Body position assumed")
+FINGERPRINT = private("fingerprint", "Fingerprint of the report")
+REPLACES = private("replaces", "Fingerprint of the report that this one replaces")
+RECORDING_DIGEST = private("samples-sha256", "SHA-256 of the samples")
+START = private("start", "Local time of the first sample")
+SYSTEM = private("system", "Manometry system")
+CATHETER = private("catheter", "Catheter")
+CATHETER_KIND = private("catheter-kind", "Kind of catheter")
+SURGERY = private("surgery", "Foregut surgery")
+UNFAMILIAR = private("unfamiliar", "Signal unfamiliar to the detector")
+
+PRIOR_SUMMARY = private("prior-summary", "Earlier studies")
+ENDOSCOPY = private("endoscopy", "Endoscopy of the junction")
+PRIOR_DATE = private("prior-date", "Date of the earlier study")
+PRIOR_STUDY = private("prior-study", "Instance UID of the earlier study")
+PRIOR_FINGERPRINT = private("prior-report", "Fingerprint of the earlier report")
+PRIOR_CHICAGO = private("prior-chicago", "Classification in the earlier report")
+PRIOR_EVALUABLE = private("was-n-evaluable", "Earlier evaluable swallows")
+COMPARISON = private("comparison", "Comparison")
+SUBJECT = private("subject", "What is compared")
+WITHHELD = private("withheld", "Why differences are withheld")
+
+_COMPARED = {
+    "median_irp": ("median-irp", "median integrated relaxation pressure", MMHG),
+    "median_dci": ("median-dci", "median distal contractile integral", MMHG_S_CM),
+    "median_dl_s": ("median-dl", "median distal latency", SECOND),
+    "egj_mmhg": ("egj-rest", "resting EGJ pressure", MMHG),
+    "egj_ci": ("egj-ci", "EGJ contractile integral", MMHG_CM),
+    "irp": ("irp", "integrated relaxation pressure", MMHG),
+    **{kind: (kind[:12], f"share of {kind} swallows", PERCENT) for kind in wording.TYPES},
+    "panesophageal": ("pep", "share with panesophageal pressurization", PERCENT),
+}
+COMPARED = {
+    field: (private(f"was-{value}", f"Earlier {meaning}"), private(f"d-{value}", f"Change in {meaning}"), unit)
+    for field, (value, meaning, unit) in _COMPARED.items()
+}
+"""By field: the concepts of the earlier value and of today's less that, and their unit."""
 
 GROUPS: dict[str, Code] = {
     "quality": private("quality", "Recording quality"),
@@ -88,6 +125,7 @@ GROUPS: dict[str, Code] = {
     "main cluster": private("main-cluster", "Main swallow cluster"),
     "swallow": private("swallow", "Swallow"),
     "symptom": private("symptom", "Symptom"),
+    "prior": private("prior", "Earlier study of this patient"),
     **{kind: private(kind, name) for kind, name in wording.PROVOCATION_NAMES.items()},
     "secondary_peristalsis": private("secondary", wording.EVENT_NAMES["secondary_peristalsis"]),
     "spasm": private("spasm", wording.EVENT_NAMES["spasm"]),
@@ -111,6 +149,10 @@ LABELS: dict[str | None, Code] = {
 def word(prefix: str, value: str) -> Code:
     """The code for one of a closed set of words, such as a swallow's type."""
     return private(f"{prefix}-{value.lower()[:12]}", wording.capital(value))
+
+
+def subject(name: str) -> Code:
+    return private(f"of-{name}", wording.SUBJECT_NAMES[name])
 
 
 def count_of(kind: str) -> Code:

@@ -7,13 +7,15 @@ from pydicom.dataset import Dataset
 from dicom_bridge import codes
 from dicom_bridge.uids import COMPREHENSIVE_SR, derived_uid
 from manometry.analysis import Tally
+from manometry.comparison.condense import resting_position, series_name
+from manometry.context import Position
 from manometry.findings import Event, Swallow
 from manometry.model import Model
 from reporting import wording
-from reporting.dicom import concepts, items
+from reporting.dicom import concepts, items, visits
 from reporting.dicom.items import MODIFIES, OBSERVED
 from reporting.dicom.objects import Edition, by_series, instance_uid, series_uid
-from reporting.pages import facts
+from reporting.pages import earlier, facts
 from reporting.study import Study
 
 MAX_GROUPS_OF_A_KIND = 100
@@ -30,8 +32,8 @@ def structured_report(study: Study, edition: Edition, page: Dataset, thumbnails:
     evidence = [(part.series_uid, part.sop_class_uid, part.sop_instance_uid) for part in edition.parts]
     evidence += [(each.SeriesInstanceUID, each.SOPClassUID, each.SOPInstanceUID) for each in (page, *thumbnails)]
     dataset.CurrentRequestedProcedureEvidenceSequence = by_series(study_uid, evidence)
-    if earlier := provenance.replaces:
-        predecessor = series_uid(earlier, COMPREHENSIVE_SR), COMPREHENSIVE_SR, instance_uid(earlier, COMPREHENSIVE_SR)
+    if old := provenance.replaces:
+        predecessor = series_uid(old, COMPREHENSIVE_SR), COMPREHENSIVE_SR, instance_uid(old, COMPREHENSIVE_SR)
         dataset.PredecessorDocumentsSequence = by_series(study_uid, [predecessor])
 
     algorithm = [
@@ -67,6 +69,11 @@ def _evaluations(study: Study) -> Iterator[Dataset]:
     yield from items.texts(concepts.REASON, diagnosis.reasons)
     yield from items.texts(codes.SUMMARY, analysis.summary)
     yield from items.texts(concepts.REVIEW, facts.review(study))
+    if comparison := analysis.comparison:
+        yield from items.texts(concepts.PRIOR_SUMMARY, [earlier.summary(comparison), *comparison.notes])
+    if frame := analysis.endoscopy:
+        described = f"{earlier.endoscopy_day(frame)}, study {frame.study_uid}. {earlier.endoscopy_finding(frame)}"
+        yield items.text(concepts.ENDOSCOPY, described)
     yield from items.texts(concepts.CORRECTION, analysis.provenance.corrections)
     yield from items.texts(codes.COMMENT, (f"{label}: {text}" for label, text in facts.history(analysis.history)))
     yield items.text(codes.COMMENT, wording.DISCLAIMER)
@@ -76,6 +83,10 @@ def _numbers(found: Model, fields: concepts.Fields) -> Iterator[Dataset]:
     reasons = getattr(found, "unmeasured", {})
     for field, (name, unit) in fields.items():
         yield items.num(name, getattr(found, field), unit, why=reasons.get(field, ""))
+
+
+def _position(position: Position | None) -> list[Dataset]:
+    return [items.code(concepts.BODY_POSITION, concepts.word("pos", position))] if position else []
 
 
 def _tally(tally: Tally, times: Iterable[Dataset] = ()) -> Iterator[Dataset]:
@@ -94,11 +105,12 @@ class _Groups:
         yield self._group("Recording", "quality", self._quality())
         yield self._group("Sphincters", "sphincters", self._sphincters())
         for row in analysis.diagnosis.positions:
-            content = [*_tally(row), *_numbers(row, concepts.POSITION)]
-            position = items.code(concepts.BODY_POSITION, concepts.word("pos", row.position))
-            yield self._group(f"Protocol, {row.position}", "position", [position, *content])
+            content = [*_position(row.position), *_tally(row), *_numbers(row, concepts.POSITION)]
+            if series_name(analysis, row) == "wet_unstated":
+                content.append(items.text(concepts.POSITION_ASSUMED, "The position was not stated."))
+            yield self._group(f"Protocol, {row.position}", "position", content)
         for index, test in enumerate(analysis.provocations[:MAX_GROUPS_OF_A_KIND], 1):
-            content = [self._onset(test.onset_s), *_numbers(test, concepts.PROVOCATION)]
+            content = [self._onset(test.onset_s), *_position(test.position), *_numbers(test, concepts.PROVOCATION)]
             yield self._group(f"Provocation {index}", test.kind, [*content, items.text(codes.COMMENT, test.finding)])
         yield from self._contexts()
         yield from self._clusters(thumbnails)
@@ -112,6 +124,8 @@ class _Groups:
             yield self._group(
                 f"Symptom: {symptom.name}", "symptom", content + items.texts(codes.COMMENT, [symptom.note])
             )
+        for place, prior in enumerate(analysis.comparison.priors if analysis.comparison else (), 1):
+            yield self._group(f"Prior study {place}", "prior", visits.describe_prior(prior))
 
     def _group(self, name: str, kind: str, content: Iterable[Dataset]) -> Dataset:
         return items.container(
@@ -135,6 +149,7 @@ class _Groups:
         yield items.num(concepts.DRIFT, quality.drift_mmhg, codes.MMHG, why=quality.drift_note)
         yield items.num(concepts.SWALLOW_COUNT, len(analysis.swallows), codes.UNITY)
         yield items.num(concepts.OMITTED, analysis.notable_omitted, codes.UNITY)
+        yield from visits.describe_visit(analysis)
         described = (f"{label}: {text}" for label, text in facts.recording(self._study))
         notes = [*described, facts.quality(self._study), *analysis.source.assumptions]
         yield from items.texts(codes.COMMENT, notes)
@@ -148,6 +163,7 @@ class _Groups:
         if marks.morphology:
             yield items.code(concepts.MORPHOLOGY, codes.private(f"egj-{marks.morphology}", f"Type {marks.morphology}"))
         yield from _numbers(self._analysis.resting, concepts.RESTING)
+        yield from _position(resting_position(self._analysis))
 
     def _contexts(self) -> Iterator[Dataset]:
         for row in self._analysis.contexts:
@@ -186,8 +202,7 @@ class _Groups:
 
 def _swallow(swallow: Swallow) -> Iterator[Dataset]:
     yield items.code(concepts.SWALLOW_TYPE, concepts.word("sw", swallow.type or "unclassed"))
-    if swallow.position:
-        yield items.code(concepts.BODY_POSITION, concepts.word("pos", swallow.position))
+    yield from _position(swallow.position)
     if swallow.pressurization not in (None, "none"):
         yield items.code(concepts.PRESSURIZATION, concepts.word("pr", swallow.pressurization))
     yield from _numbers(swallow, concepts.SWALLOW)

@@ -3,6 +3,7 @@
 from manometry.context import History
 from manometry.identity import Identity
 from reporting import wording
+from reporting.pages import earlier
 from reporting.plots.figures import resting_values
 from reporting.study import Study
 from reporting.wording import counted, duration, joined, number
@@ -140,7 +141,7 @@ def report_name(fingerprint: str) -> str:
 
 
 def review(study: Study) -> list[str]:
-    """Warnings about the signal come first, because they bear on every number."""
+    """First what may overturn the classification, and what bears on every number."""
     found = study.analysis.quality
-    items = (found.unfamiliar, *found.warnings, *study.analysis.review)
+    items = (found.unfamiliar, *earlier.cautions(study.analysis), *found.warnings, *study.analysis.review)
     return list(dict.fromkeys(wording.sentence(item) for item in items if item))

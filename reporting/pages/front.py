@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from reporting import wording
-from reporting.pages import facts, tables, titles
+from reporting.pages import earlier, facts, tables, titles
 from reporting.pages.facts import Fact
 from reporting.pages.highlights import highlights
 from reporting.pages.sheet import title_band
@@ -116,6 +116,7 @@ def _arranged(study: Study, figures: Sequence[Figure], width: float, height: flo
     page = FrontPage()
     above = [*_identity(page, study, width, room), Block(5), _conclusion(page, study, width, room)]
     between, below = _numbers(page, study, width, room), _sign_off(page, study, width, room)
+    above += _other_visits(page, study, width, room)
 
     def stack(spare: float) -> list[Block]:
         """The pictures share the spare height."""
@@ -193,6 +194,17 @@ def _conclusion(page: FrontPage, study: Study, width: float, room: _Room) -> Blo
     )
 
 
+def _other_visits(page: FrontPage, study: Study, width: float, room: _Room) -> list[Block]:
+    comparison, frame = study.analysis.comparison, study.analysis.endoscopy
+    listed = [("Prior study", earlier.summary(comparison))] if comparison else []
+    listed += [("Endoscopy", f"{earlier.endoscopy_day(frame)}: its best frame follows.")] if frame else []
+    if not listed:
+        return []
+    title = "Earlier visits" + (", identity not verified" if comparison and not comparison.identity_verified else "")
+    more = titles.COMPARISON if comparison else titles.ENDOSCOPY
+    return [*subheading(title, width, more, 4), *page.facts(listed, width, max(room.fact, 2))]
+
+
 def _numbers(page: FrontPage, study: Study, width: float, room: _Room) -> list[Block]:
     analysis, blocks = study.analysis, []
     if analysis.diagnosis.positions and not study.long:
@@ -221,7 +233,7 @@ def _sign_off(page: FrontPage, study: Study, width: float, room: _Room) -> list[
     review = [
         *subheading("Check before signing", left_width, titles.QUALITY, 4),
         *page.fitted("Check before signing", items, listed, room.review),
-        text_line("No prior study was compared.", NOTE),
+        *paragraph(earlier.status(study.analysis), left_width, NOTE),
     ]
 
     def draw_signature(pen: Pen, left: float, top: float) -> None:

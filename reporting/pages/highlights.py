@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from manometry.comparison.condense import typical_wet_swallow
 from reporting.plots import figures
 from reporting.plots.figures import Figure
 from reporting.study import Study
@@ -50,16 +51,6 @@ def _clearest(study: Study, onsets_s: Sequence[float]) -> float:
 
 
 def _typical_wet_swallows(study: Study) -> Iterator[Figure]:
-    """For each position, of its commonest type, the swallow nearest to its medians."""
     for row in sorted(study.analysis.diagnosis.positions, key=lambda row: not row.primary):
-        ranked = [
-            (
-                -row.types.get(swallow.type, 0) if swallow.type else 0,
-                abs((swallow.dci or 0) - (row.median_dci or 0)) / 100 + abs((swallow.irp or 0) - (row.median_irp or 0)),
-                swallow.onset_s,
-            )
-            for swallow in study.wet_swallows
-            if swallow.position == row.position
-        ]
-        if ranked:
-            yield _of_onset(study, min(ranked)[-1], f"Typical, {row.position}")
+        if swallow := typical_wet_swallow(study.analysis, row):
+            yield _of_onset(study, swallow.onset_s, f"Typical, {swallow.position or 'protocol'}")

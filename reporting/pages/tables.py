@@ -1,8 +1,9 @@
 """The tables that stand both on page 1 and in the sections."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from manometry.analysis import ContextRow, SymptomRow, Tally
+from manometry.findings import SwallowType
 from reporting import wording
 from reporting.study import Study
 from reporting.typeset.blocks import Block
@@ -13,8 +14,8 @@ from reporting.wording import MISSING, number
 STANDS_OUT = SMALL_STRONG.coloured(ALERT)
 _PROTOCOL = SMALL_STRONG.coloured(ACCENT)
 _QUIET = SMALL.coloured(MUTED)
-_TYPES = ("Normal", "Weak", "Failed", "Frag-\nmented", "Pre-\nmature", "Hyper-\ncontr.", "Panes.\npress.")
-_MEDIANS = ("DCI\nmedian", "IRP\nmedian", "DL\nmedian")
+TYPE_TITLES = ("Normal", "Weak", "Failed", "Frag-\nmented", "Pre-\nmature", "Hyper-\ncontr.", "Panes.\npress.")
+MEDIAN_TITLES = ("DCI\nmedian", "IRP\nmedian", "DL\nmedian")
 
 
 def _share(count: int, total: int, *, rare: bool) -> Cell:
@@ -23,16 +24,20 @@ def _share(count: int, total: int, *, rare: bool) -> Cell:
     return Cell(f"{count}/{total}", _QUIET if not count else STANDS_OUT if rare else SMALL)
 
 
-def _tally(tally: Tally, irp_limit_mmhg: float | None = None) -> list[str | Cell]:
+def type_shares(types: Mapping[SwallowType, int], evaluable: int, panesophageal: int) -> list[Cell]:
     rare = ("premature", "hypercontractile")
+    return [
+        *(_share(types.get(kind, 0), evaluable, rare=kind in rare) for kind in wording.TYPES),
+        Cell(str(panesophageal), STANDS_OUT) if panesophageal else Cell("0" if evaluable else MISSING, _QUIET),
+    ]
+
+
+def _tally(tally: Tally, irp_limit_mmhg: float | None = None) -> list[str | Cell]:
     high = irp_limit_mmhg is not None and tally.median_irp is not None and tally.median_irp >= irp_limit_mmhg
     irp = number(tally.median_irp, wording.decimals_beside(tally.median_irp, irp_limit_mmhg))
     return [
         number(tally.size),
-        *(_share(tally.types.get(kind, 0), tally.evaluable, rare=kind in rare) for kind in wording.TYPES),
-        Cell(str(tally.panesophageal), STANDS_OUT)
-        if tally.panesophageal
-        else Cell("0" if tally.evaluable else MISSING, _QUIET),
+        *type_shares(tally.types, tally.evaluable, tally.panesophageal),
         number(tally.median_dci),
         Cell(irp, STANDS_OUT if high else SMALL),
         number(tally.median_dl_s, 1),
@@ -40,7 +45,7 @@ def _tally(tally: Tally, irp_limit_mmhg: float | None = None) -> list[str | Cell
 
 
 def positions(study: Study, width: float) -> list[Block]:
-    columns = columns_of("<Position", "Swallows", *_TYPES, *_MEDIANS, "IBP\nmedian", "IRP\nlimit")
+    columns = columns_of("<Position", "Swallows", *TYPE_TITLES, *MEDIAN_TITLES, "IBP\nmedian", "IRP\nlimit")
     rows = [
         [
             Cell(row.position.title() + (" (primary)" if row.primary else ""), SMALL_STRONG),
@@ -76,7 +81,9 @@ def contexts(study: Study, width: float, *, with_protocol: bool = False, without
         for row in shown_contexts(study)
         if row.context not in without and not (protocol and row.context == "protocol")
     ]
-    return table(columns_of("<Context", "Time", "Swallows", *_TYPES, *_MEDIANS, "Events, no\nswallow"), rows, width)
+    return table(
+        columns_of("<Context", "Time", "Swallows", *TYPE_TITLES, *MEDIAN_TITLES, "Events, no\nswallow"), rows, width
+    )
 
 
 def clusters(study: Study, width: float) -> list[Block]:
@@ -88,7 +95,7 @@ def clusters(study: Study, width: float) -> list[Block]:
         ]
         for cluster in study.analysis.clusters
     ]
-    return table(columns_of("<Cluster", "Swallows", *_TYPES, *_MEDIANS, "Inhibited"), rows, width)
+    return table(columns_of("<Cluster", "Swallows", *TYPE_TITLES, *MEDIAN_TITLES, "Inhibited"), rows, width)
 
 
 def symptoms(shown: Sequence[SymptomRow], width: float, *, notes: bool = True) -> list[Block]:

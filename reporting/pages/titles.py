@@ -3,6 +3,8 @@
 CONTINUED = "Continued from page 1"
 PROTOCOL = "Protocol swallows"
 NOTABLE = "Notable events"
+COMPARISON = "Comparison with earlier studies"
+ENDOSCOPY = "Endoscopy of the junction"
 SYMPTOMS = "Symptoms"
 CLUSTERS = "Swallow clusters"
 COURSE = "Course of the recording"

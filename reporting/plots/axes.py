@@ -72,10 +72,10 @@ def clock_axis(pen: Pen, frame: Frame, study: Study) -> None:
     _draw_ticks(pen, frame, labels)
 
 
-def depth_axis(pen: Pen, frame: Frame, study: Study) -> None:
+def depth_axis(pen: Pen, frame: Frame, depths: Sequence[float], in_cm: bool) -> None:
     """Centimetres on the catheter's own scale or, without a profile, sensor numbers."""
-    depths, left = study.source.depths_cm, frame.area.left
-    if study.has_depths:
+    left = frame.area.left
+    if in_cm:
         step = next((s for s in (1, 2, 5, 10) if s * frame.area.height / (depths[-1] - depths[0]) >= 13), 20)
         ticks = [(float(cm), cm) for cm in range(math.ceil(depths[0] / step) * step, int(depths[-1]) + 1, step)]
     else:
@@ -84,7 +84,7 @@ def depth_axis(pen: Pen, frame: Frame, study: Study) -> None:
     pen.lines([((left - 2, frame.y(depth)), (left, frame.y(depth))) for depth, _ in ticks], MUTED)
     for depth, label in ticks:
         pen.text(left - 3, frame.y(depth) + 2.2, str(label), TICK, "right")
-    pen.text(left - 12, frame.area.top - 3.8, "cm" if study.has_depths else "sensor", TICK)
+    pen.text(left - 12, frame.area.top - 3.8, "cm" if in_cm else "sensor", TICK)
 
 
 def landmark_lines(marks: Landmarks) -> dict[str, float | None]:

@@ -1,14 +1,25 @@
 """What each pressure plot shows and says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from manometry.analysis import Cluster, Rejected, SymptomEpisode
-from manometry.findings import Box, Event, Provocation, Swallow
+from manometry.findings import Box, Event, Landmarks, Provocation, Swallow
 from manometry.window import Window
 from reporting import wording
 from reporting.plots.palette import TYPE_COLOURS
 from reporting.study import Study
 from reporting.wording import joined, number, sentence
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The catheter and anatomy behind a plot."""
+
+    depths_cm: tuple[float, ...]
+    has_depths: bool
+    landmarks: Landmarks
+    height_share: float = 1
+    """Less than 1 beside a longer catheter's plot, so that a centimetre is the same in both."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,8 @@ class Figure:
     searched_s: tuple[float, float] | None = None
     flagged_s: tuple[float, ...] = ()
     footnotes: tuple[str, ...] = ()
+    scene: Scene | None = None
+    """Only for a swallow that is shown apart from its study."""
 
 
 def of_onset(study: Study, onset_s: float, role: str = "", reason: str = "", *, footnotes: bool = True) -> Figure:
@@ -45,17 +58,25 @@ def of_onset(study: Study, onset_s: float, role: str = "", reason: str = "", *, 
     letters = {flag: study.footnotes[flag] for flag in found.flags if footnotes and flag in study.footnotes}
     remarks = [reason, *(remark for remark in swallow_remarks(found, but=reason) if remark not in letters)]
     marks = f"({','.join(sorted(letters.values()))})" if letters else ""
+    return replace(
+        of_swallow(found, window, name, time),
+        values=joined([swallow_values(found), marks], " "),
+        remarks=joined(map(sentence, remarks), " "),
+        role=role,
+        footnotes=tuple(f"({letter}) {sentence(flag)}" for flag, letter in letters.items()),
+    )
+
+
+def of_swallow(swallow: Swallow, window: Window | None, name: str, time: str) -> Figure:
     return Figure(
         window,
-        f"{name}: {found.type or 'not classed'}",
+        f"{name}: {swallow.type or 'not classed'}",
         time,
-        joined([swallow_values(found), marks], " "),
-        joined(map(sentence, remarks), " "),
-        role,
-        (("DCI", found.dci_box), ("IRP", found.irp_box)),
-        found,
-        TYPE_COLOURS[found.type],
-        footnotes=tuple(f"({letter}) {sentence(flag)}" for flag, letter in letters.items()),
+        swallow_values(swallow),
+        joined(map(sentence, swallow_remarks(swallow)), " "),
+        boxes=(("DCI", swallow.dci_box), ("IRP", swallow.irp_box)),
+        swallow=swallow,
+        colour=TYPE_COLOURS[swallow.type],
     )
 
 

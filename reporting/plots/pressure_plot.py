@@ -7,7 +7,7 @@ from dataclasses import replace
 from manometry.findings import Swallow
 from reporting.plots import axes
 from reporting.plots.axes import COLOUR_BAR_WIDTH, Frame
-from reporting.plots.figures import Figure
+from reporting.plots.figures import Figure, Scene
 from reporting.plots.palette import IRP_BOX, SYMPTOM, TYPE_COLOURS
 from reporting.plots.raster import draw_pressure
 from reporting.study import Study
@@ -60,24 +60,28 @@ def _plot(study: Study, figure: Figure, width: float, height: float, remark_line
 
 
 def _draw(pen: Pen, study: Study, figure: Figure, area: Area) -> None:
-    window, depths = figure.window, study.source.depths_cm
+    window = figure.window
     if window is None:
         pen.fill([area], TINT)
         pen.text(area.left + area.width / 2, area.top + area.height / 2, "No plot was kept", NOTE, "centre")
         return
-    mmhg = window.mmhg()
+    scene = figure.scene or Scene(
+        study.source.depths_cm, study.has_depths, study.analysis.landmarks_at(window.anchor_s)
+    )
+    mmhg, depths, marks = window.mmhg(), scene.depths_cm, scene.landmarks
+    area = area._replace(height=area.height * scene.height_share)
     start_s = window.start_s - 0.5 / window.rate_hz
     frame = Frame(area, start_s, start_s + len(mmhg) / window.rate_hz, depths[0], depths[-1])
     draw_pressure(pen, area, mmhg, depths, contour=frame.end_s - start_s <= _MAX_CONTOURED_S)
-    axes.depth_axis(pen, frame, study)
+    axes.depth_axis(pen, frame, depths, scene.has_depths)
     axes.seconds_axis(pen, frame, window.anchor_s)
 
-    marks = study.analysis.landmarks_at(window.anchor_s)
     levels = [frame.y(depth) for depth in axes.landmark_lines(marks).values() if depth is not None]
     pen.lines([((area.left, y), (area.right, y)) for y in levels], WHITE, 0.45, dash=2)
     axes.landmark_labels(pen, frame, marks)
-    _draw_faults(pen, study, frame)
-    _draw_onsets(pen, study, figure, frame)
+    if not figure.scene:
+        _draw_faults(pen, study, frame)
+        _draw_onsets(pen, study, figure, frame)
 
     if figure.swallow:
         x = frame.x(figure.swallow.onset_s)

@@ -40,7 +40,7 @@ def draw_overview(pen: Pen, frame: Frame, study: Study) -> None:
     analysis, depths = study.analysis, study.source.depths_cm
     frame = replace(frame, top=depths[0], bottom=depths[-1])
     draw_pressure(pen, frame.area, analysis.overview.mmhg(), depths, contour=False)
-    axes.depth_axis(pen, frame, study)
+    axes.depth_axis(pen, frame, study.source.depths_cm, study.has_depths)
     axes.colour_bar(pen, frame.area.right + _RIGHT, frame.area.top, frame.area.height)
     axes.landmark_labels(pen, frame, analysis.landmarks[-1])
     tracks: dict[str, list[list[tuple[float, float]]]] = defaultdict(list)

@@ -23,6 +23,7 @@ from reporting.outputs import write_notice, write_outputs
 from reporting.settings import ReportSettings
 from tests.analyses import PATIENT, changed, make_analysis, page_texts
 from tests.needs import program
+from tests.structured_reports import assert_valid, children, groups, value
 
 SETTINGS = ReportSettings()
 SMALL = make_analysis(2, wet=0, clusters=1)
@@ -32,27 +33,6 @@ SMALL = make_analysis(2, wet=0, clusters=1)
 def written(tmp_path_factory):
     analysis, out = make_analysis(40, 3, episodes=4), tmp_path_factory.mktemp("report")
     return analysis, out, write_outputs(analysis, SETTINGS, out)
-
-
-def children(item, code):
-    return [each for each in item.get("ContentSequence", ()) if each.ConceptNameCodeSequence[0].CodeValue == code]
-
-
-def value(item, code):
-    (found,) = children(item, code)
-    if found.ValueType == "NUM":
-        return float(found.MeasuredValueSequence[0].NumericValue) if found.MeasuredValueSequence else None
-    return found.ConceptCodeSequence[0].CodeMeaning if found.ValueType == "CODE" else found.TextValue
-
-
-def groups(report):
-    return {value(group, "112039"): group for group in children(children(report, "126010")[0], "125007")}
-
-
-def assert_valid(path):
-    verdict = subprocess.run([program("dciodvfy"), path], capture_output=True, text=True).stderr
-    assert re.search("^(SCImage|EncapsulatedPDF|ComprehensiveSR)$", verdict, re.MULTILINE)
-    assert not [line for line in verdict.splitlines() if line.startswith("Error")]
 
 
 def test_pdf_sr_json_and_csv_agree(written):

@@ -1,0 +1,143 @@
+"""Visits in an SR: today's comparison on the way out, and an archived report as a Visit on the way back."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, get_args
+
+from pydicom.dataset import Dataset
+
+from dicom_bridge import codes
+from dicom_bridge.codes import Code
+from dicom_bridge.identity import read_identity
+from manometry.analysis import LABEL_NAMES, Analysis
+from manometry.comparison.condense import visit_of, worth_comparing
+from manometry.comparison.visit import Drink, Prior, Rest, Series, SeriesName, Visit
+from manometry.errors import Refusal
+from manometry.findings import SwallowType
+from reporting import wording
+from reporting.dicom import concepts, items
+
+_TEXTS = {
+    "fingerprint": concepts.FINGERPRINT,
+    "replaces": concepts.REPLACES,
+    "recording_digest": concepts.RECORDING_DIGEST,
+    "start": concepts.START,
+    "system": concepts.SYSTEM,
+    "catheter_name": concepts.CATHETER,
+    "catheter_kind": concepts.CATHETER_KIND,
+}
+_UNNAMED_SURGERY = "unnamed"
+
+
+def describe_visit(analysis: Analysis) -> Iterator[Dataset]:
+    """What a later comparison needs besides the measurements."""
+    visit = visit_of(analysis)
+    for field, name in _TEXTS.items():
+        if value := getattr(visit, field):
+            yield items.text(name, value.isoformat() if isinstance(value, datetime) else value)
+    if visit.surgery is not None:
+        yield items.text(concepts.SURGERY, visit.surgery or _UNNAMED_SURGERY)
+    yield from items.texts(concepts.UNFAMILIAR, [analysis.quality.unfamiliar])
+
+
+def describe_prior(prior: Prior) -> Iterator[Dataset]:
+    """Its values have concepts of their own, so that no reader of the SR can take them for today's."""
+    visit = prior.visit
+    yield items.text(concepts.PRIOR_DATE, visit.day.isoformat() if visit.day else "unknown")
+    yield items.text(concepts.PRIOR_FINGERPRINT, visit.fingerprint)
+    yield from items.texts(concepts.PRIOR_STUDY, [visit.identity.study_uid])
+    yield items.text(concepts.PRIOR_CHICAGO, wording.reported(visit))
+    for change in prior.changes:
+        then = {"rest": visit.rest, "rdc": visit.drink}.get(change.subject) or visit.series_named(change.subject)
+        content = [items.code(concepts.SUBJECT, concepts.subject(change.subject))]
+        if isinstance(then, Series):
+            content.append(items.num(concepts.PRIOR_EVALUABLE, then.evaluable, codes.UNITY))
+        for field, (earlier, difference, unit) in concepts.COMPARED.items():
+            if isinstance(then, Series) and field in wording.SHARES:
+                value = then.percent(field)
+                content += [] if value is None else [items.num(earlier, round(value), unit)]
+            elif (value := getattr(then, field, None)) is not None:
+                content.append(items.num(earlier, value, unit))
+            if field in change.differences:
+                content.append(items.num(difference, change.differences[field], unit))
+        yield items.container(concepts.COMPARISON, [*content, *items.texts(concepts.WITHHELD, [change.withheld])])
+
+
+def is_report(dataset: Dataset) -> bool:
+    return _is(dataset.get("ConceptNameCodeSequence"), codes.REPORT)
+
+
+def read_visit(report: Dataset) -> tuple[Visit, list[tuple[str, str]]]:
+    """The visit of one of our SRs, and the series and instance UIDs of its cluster pictures, largest first."""
+    try:
+        groups = _children(_children(report, codes.MEASUREMENTS)[0], codes.MEASUREMENT_GROUP)
+        by_name = {_value(group, codes.TRACKING_ID): group for group in groups}
+        series_of = {
+            str(instance.ReferencedSOPInstanceUID): str(series.SeriesInstanceUID)
+            for series in report.CurrentRequestedProcedureEvidenceSequence[0].ReferencedSeriesSequence
+            for instance in series.ReferencedSOPSequence
+        }
+        images = [image for group in groups for image in _children(group, codes.ILLUSTRATION)]
+        pictures = [str(image.ReferencedSOPSequence[0].ReferencedSOPInstanceUID) for image in images]
+        return _visit(report, by_name), [(series_of[uid], uid) for uid in pictures]
+    except (LookupError, AttributeError, ValueError, TypeError) as error:
+        raise Refusal("an archived report cannot be read") from error
+
+
+def _visit(report: Dataset, groups: dict[str, Dataset]) -> Visit:
+    recording, sphincters, evaluations = groups["Recording"], groups["Sphincters"], _children(report, codes.EVALUATIONS)
+    named = {name.replace("Protocol, ", "wet_").removeprefix("Context: "): group for name, group in groups.items()}
+    if "wet_supine" in named and _value(named["wet_supine"], concepts.POSITION_ASSUMED):
+        named["wet_unstated"] = named.pop("wet_supine")
+    series = [
+        _series(name, named[name])
+        for name in get_args(SeriesName)
+        if name in named and _value(named[name], concepts.SWALLOW_COUNT)
+    ]
+    drinks = [group for group in groups.values() if _value(group, codes.FINDING) == concepts.GROUPS["rdc"].value]
+    labels = {code.value: label for label, code in concepts.LABELS.items()}
+    classifications: dict[str | None, str] = dict(LABEL_NAMES.items())
+    surgery, duration_s = _value(recording, concepts.SURGERY), _value(recording, concepts.DURATION)
+    return Visit(
+        identity=read_identity(report),
+        **{field: _value(recording, name) for field, name in _TEXTS.items()},
+        version=_value(_children(report, codes.MEASUREMENTS)[0], codes.ALGORITHM_VERSION),
+        duration_s=duration_s,
+        unfamiliar=bool(_value(recording, concepts.UNFAMILIAR)),
+        classification=classifications.get(labels[_value(evaluations[0], concepts.CHICAGO)]),
+        conclusive=_value(evaluations[0], concepts.CERTAINTY) == concepts.word("is", "conclusive").value,
+        surgery="" if surgery == _UNNAMED_SURGERY else surgery,
+        series=worth_comparing(series, duration_s),
+        rest=Rest(**_measured(sphincters, concepts.RESTING, Rest)),
+        drink=Drink(**_measured(drinks[0], concepts.PROVOCATION, Drink)) if drinks else None,
+        known_from="sr",
+    )
+
+
+def _series(name: SeriesName, group: Dataset) -> Series:
+    counts = {kind: count for kind in get_args(SwallowType) if (count := _value(group, concepts.count_of(kind)))}
+    return Series(name=name, types=counts, **_measured(group, concepts.TALLY, Series))
+
+
+def _measured(group: Dataset, fields: concepts.Fields, model: type[Series | Rest | Drink]) -> dict[str, Any]:
+    values = {field: _value(group, name) for field, (name, _) in fields.items()}
+    position = _value(group, concepts.BODY_POSITION)
+    values["position"] = position and position.removeprefix("pos-")
+    return {field: value for field, value in values.items() if field in model.model_fields}
+
+
+def _is(sequence: list[Dataset] | None, code: Code) -> bool:
+    return any((item.get("CodeValue"), item.get("CodingSchemeDesignator")) == code[:2] for item in sequence or ())
+
+
+def _children(item: Dataset, name: Code) -> list[Dataset]:
+    return [child for child in item.get("ContentSequence") or () if _is(child.get("ConceptNameCodeSequence"), name)]
+
+
+def _value(item: Dataset, name: Code) -> Any:
+    """Of the first child of that name: its number, text or code value. None if there is none."""
+    if not (found := _children(item, name)):
+        return None
+    if found[0].ValueType == "NUM":
+        return next((float(measured.NumericValue) for measured in found[0].get("MeasuredValueSequence") or ()), None)
+    return str(found[0].ConceptCodeSequence[0].CodeValue if found[0].ValueType == "CODE" else found[0].TextValue)

@@ -1,0 +1,207 @@
+"""The sections about other visits: earlier manometry, and the endoscopy."""
+
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from typing import get_args
+
+from PIL import Image
+
+from manometry.comparison.visit import Change, Comparison, Prior, Series, SeriesName, Typical, Visit
+from reporting import wording
+from reporting.pages import earlier, facts, tables, titles
+from reporting.plots.pressure_plot import plot_rows
+from reporting.plots.visits import side_by_side_figures, trend, visits_of
+from reporting.study import Study
+from reporting.typeset.blocks import Block, bullets, heading, kept, paragraph, side_by_side, subheading
+from reporting.typeset.pen import Area, Pen
+from reporting.typeset.style import ACCENT, CAUTION, NOTE, SMALL, SMALL_STRONG
+from reporting.typeset.table import Cell, Row, columns_of, table
+from reporting.wording import MISSING, joined, number
+
+_CHANGE = SMALL_STRONG.coloured(ACCENT)
+_MEDIANS = {"median_dci": 0, "median_irp": 1, "median_dl_s": 1}
+_INTRO = (
+    "Earlier findings stand as they were reported then, and do not enter today's. A difference is today's value less "
+    "the earlier one, and is given only for the same system, kind of catheter, position and bolus. Differences in "
+    "swallow types are percentage points. None has been tested against the variation between two days."
+)
+
+
+def comparison(study: Study, width: float) -> list[Block]:
+    if not (compared := study.analysis.comparison):
+        return []
+    names = [name for name in get_args(SeriesName) if any(v.series_named(name) for v in visits_of(compared))]
+    blocks = [
+        *heading(titles.COMPARISON, width, _INTRO),
+        *bullets(earlier.cautions(study.analysis), width, SMALL.coloured(CAUTION)),
+        *bullets(compared.notes, width, SMALL),
+        Block(4),
+        *_visits(compared, width),
+    ]
+    leading = _leading_series(compared, names)
+    blocks += [
+        *subheading(f"Trend: {wording.SUBJECT_NAMES[leading]}", width),
+        *kept(paragraph("A hollow point cannot be compared with today's.", width, NOTE)),
+        *trend(compared, leading, width),
+        *_pictures(study, compared, width),
+    ]
+    for name in names:
+        blocks += [*subheading(wording.SUBJECT_NAMES[name], width), *_series_table(compared, name, width)]
+    return [*blocks, *subheading("At rest, and rapid drink challenge", width), *_junction_table(compared, width)]
+
+
+def _leading_series(compared: Comparison, names: Sequence[SeriesName]) -> SeriesName:
+    """The one in which most earlier visits can be compared with today's."""
+
+    def merit(name: SeriesName) -> tuple[int, bool]:
+        changes = [prior.change_in(name) for prior in compared.priors]
+        return sum(bool(change and change.differences) for change in changes), bool(compared.today.series_named(name))
+
+    return max(names, key=merit, default="all")
+
+
+def _label(compared: Comparison, visit: Visit) -> str:
+    if visit is compared.today:
+        return "Today"
+    place = next(index for index, prior in enumerate(compared.priors, 1) if prior.visit is visit)
+    return f"{wording.visit_day(visit)} (#{place})"
+
+
+def _visits(compared: Comparison, width: float) -> list[Block]:
+    rows: list[Row] = [
+        [
+            Cell(_label(compared, visit), SMALL_STRONG),
+            wording.duration(visit.duration_s),
+            joined([(visit.system or "system unknown").title(), visit.catheter_name or "no catheter profile"]),
+            joined([wording.reported(visit), visit.surgery and f"({visit.surgery})"], " "),
+            visit.identity.accession or MISSING,
+            joined([facts.report_name(visit.fingerprint), "from the archive" * (visit.known_from == "sr")], ", "),
+        ]
+        for visit in visits_of(compared)
+    ]
+    return table(columns_of("<Study", "<Length", "<Device", "<Reported", "<Accession", "<Report"), rows, width)
+
+
+def _baselines(compared: Comparison, subjects: Sequence[str]) -> list[Prior]:
+    """The latest and the first of the earlier visits that can be compared."""
+    alike = [p for p in compared.priors if any(c.differences for c in p.changes if c.subject in subjects)]
+    return alike[-1:] + alike[:-1][:1]
+
+
+def _since(compared: Comparison, prior: Prior) -> Cell:
+    return Cell(f"Change since {_label(compared, prior.visit)}", _CHANGE)
+
+
+def _difference(change: Change | None, field: str, decimals: int) -> Cell:
+    difference = change.differences.get(field) if change else None
+    return Cell(
+        wording.signed(difference, decimals) + " %" * (difference is not None and field in wording.SHARES), _CHANGE
+    )
+
+
+def _withheld(compared: Comparison, subjects: dict[str, str], width: float) -> list[Block]:
+    """One line for each reason."""
+    places: dict[tuple[str, str], list[str]] = {}
+    for subject, what in subjects.items():
+        for place, prior in enumerate(compared.priors, 1):
+            if (change := prior.change_in(subject)) and change.withheld:
+                places.setdefault((what, change.withheld), []).append(f"#{place}")
+    lines = [
+        f"{what} from {'studies' if len(numbers) > 1 else 'study'} {', '.join(numbers)} are withheld: {reason}."
+        for (what, reason), numbers in places.items()
+    ]
+    return [Block(2), *(block for line in lines for block in paragraph(line, width, NOTE.coloured(CAUTION)))]
+
+
+def _series_row(series: Series) -> Iterator[str | Cell]:
+    yield from tables.type_shares(series.types, series.evaluable, series.panesophageal)
+    yield from (number(getattr(series, field), decimals) for field, decimals in _MEDIANS.items())
+
+
+def _series_table(compared: Comparison, name: SeriesName, width: float) -> list[Block]:
+    rows: list[Row] = [
+        [Cell(_label(compared, visit), SMALL_STRONG), *_series_row(series)]
+        for visit in visits_of(compared)
+        if (series := visit.series_named(name))
+    ]
+    fields = dict.fromkeys(wording.SHARES, 0) | _MEDIANS
+    for prior in _baselines(compared, [name]):
+        change = prior.change_in(name)
+        rows.append([_since(compared, prior), *(_difference(change, *field) for field in fields.items())])
+    lines = table(columns_of("<Study", *tables.TYPE_TITLES, *tables.MEDIAN_TITLES), rows, width)
+    return [*lines, *_withheld(compared, {name: "Differences"}, width)]
+
+
+def _junction_table(compared: Comparison, width: float) -> list[Block]:
+    rows: list[Row] = [
+        [
+            Cell(_label(compared, visit), SMALL_STRONG),
+            visit.rest.position or "not stated",
+            number(visit.rest.egj_mmhg, 1),
+            number(visit.rest.egj_ci),
+            (visit.drink.position or "not stated") if visit.drink else "not done",
+            number(visit.drink.irp if visit.drink else None, 1),
+        ]
+        for visit in visits_of(compared)
+    ]
+    for prior in _baselines(compared, ["rest", "rdc"]):
+        rest, drink = prior.change_in("rest"), prior.change_in("rdc")
+        at_rest = _difference(rest, "egj_mmhg", 1), _difference(rest, "egj_ci", 0)
+        rows.append([_since(compared, prior), "", *at_rest, "", _difference(drink, "irp", 1)])
+    columns = columns_of(
+        "<Study", "<Position\nat rest", "EGJ\nmmHg", "EGJ-CI\nmmHg·cm", "<Position\ndrinking", "IRP drinking\nmmHg"
+    )
+    subjects = {"rest": "Differences at rest", "rdc": "Differences in drinking"}
+    return [*table(columns, rows, width), *_withheld(compared, subjects, width)]
+
+
+def _pictures(study: Study, compared: Comparison, width: float) -> list[Block]:
+    """A row for each kind of swallow. A visit that lacks the first kind shows what it has."""
+    pictured = [visit for visit in visits_of(compared) if visit.typical]
+    names = [typical.series for typical in pictured[-1].typical] if pictured else []
+    blocks: list[Block] = []
+    for name in names:
+        shown: list[tuple[str, Visit, Typical]] = []
+        for visit in pictured:
+            same = [typical for typical in visit.typical if typical.series == name]
+            if not same and name == names[0] and not any(typical.series in names for typical in visit.typical):
+                same = [visit.typical[0]]
+            shown += [(_label(compared, visit), visit, typical) for typical in same]
+        if len(shown) > 1 or name == names[0]:
+            drawn = side_by_side_figures(shown)
+            blocks += [
+                *plot_rows(study, drawn, width, across=max(len(pictured), 2), height=100, remark_lines=2),
+                Block(5),
+            ]
+    blocks = [*subheading("Typical swallows, on one scale", width), *blocks] if blocks else []
+    for prior in compared.priors:
+        if thumbnails := prior.visit.thumbnails:
+            side = width / 3
+            title = f"Archived pictures of {_label(compared, prior.visit)}, in the same colours"
+            row = [(index * side, [_picture(jpeg, side - 6, side - 6)]) for index, jpeg in enumerate(thumbnails[:3])]
+            blocks += [*subheading(title, width), side_by_side(row)]
+    return blocks
+
+
+def _picture(jpeg: bytes, width: float, height: float) -> Block:
+    """As large as fits, in its own proportions."""
+    columns, rows = Image.open(BytesIO(jpeg)).size
+    scale = min(width / columns, height / rows)
+
+    def draw(pen: Pen, left: float, top: float) -> None:
+        pen.picture(Area(left, top, columns * scale, rows * scale), jpeg)
+
+    return Block(rows * scale, draw)
+
+
+def endoscopy(study: Study, width: float) -> list[Block]:
+    if not (frame := study.analysis.endoscopy):
+        return []
+    text = [
+        *paragraph(f"Endoscopy of {earlier.endoscopy_day(frame)}", width / 2, SMALL_STRONG),
+        *paragraph("The frame that shows the junction most clearly. The others are in that study.", width / 2, SMALL),
+        Block(4),
+        *paragraph(earlier.endoscopy_finding(frame), width / 2, SMALL),
+    ]
+    picture = _picture(frame.overlay, width / 2 - 12, 200)
+    return [*heading(titles.ENDOSCOPY, width), side_by_side([(0, [picture]), (width / 2, text)])]
