@@ -91,8 +91,9 @@ def _unlike_conditions(now: Series | Rest | Drink, then: Series | Rest | Drink, 
 def _differences(now: Model, then: Model) -> dict[str, float]:
     values = {field: (getattr(now, field, None), getattr(then, field, None)) for field in _DIGITS}
     if isinstance(now, Series) and isinstance(then, Series):
-        kinds = [kind for kind in (*get_args(SwallowType), "panesophageal") if kind != "inhibited"]
+        kinds = [kind for kind in get_args(SwallowType) if kind != "inhibited"]
         values |= {kind: (now.percent(kind), then.percent(kind)) for kind in kinds}
+        values["panesophageal"] = now.percent("panesophageal"), then.percent("panesophageal")
     return {
         field: round(after - before, _DIGITS.get(field, 0)) + 0.0
         for field, (after, before) in values.items()

@@ -100,7 +100,7 @@ COMPARISON = private("comparison", "Comparison")
 SUBJECT = private("subject", "What is compared")
 WITHHELD = private("withheld", "Why differences are withheld")
 
-_COMPARED = {
+_COMPARED: dict[str, tuple[str, str, Code]] = {
     "median_irp": ("median-irp", "median integrated relaxation pressure", MMHG),
     "median_dci": ("median-dci", "median distal contractile integral", MMHG_S_CM),
     "median_dl_s": ("median-dl", "median distal latency", SECOND),
