@@ -1,0 +1,137 @@
+"""The patient's other visits, from the job store and from the archive. It never fails a report, nor holds one up."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from io import BytesIO
+
+from PIL import Image
+from pydicom import Dataset
+from sqlalchemy import select
+
+from dicom_bridge.identity import text_of
+from dicom_bridge.inbox import Inbox
+from dicom_bridge.peers import PeerError
+from dicom_bridge.retrieval import Address, Archive, DimseArchive, find_reports
+from dicom_bridge.uids import COMPREHENSIVE_SR
+from manometry.analysis import Analysis
+from manometry.comparison.changes import MOST_PICTURED
+from manometry.comparison.condense import visit_of
+from manometry.comparison.selection import latest_versions, other_patient
+from manometry.comparison.visit import EndoscopyFrame, PriorSearch, Visit
+from manometry.errors import Refusal
+from manometry.identity import Identity
+from reporting.dicom.objects import instance_uid
+from reporting.dicom.visits import is_report, may_hold_reports, read_visit
+from worker.priors import Found
+from worker.store.database import Store
+from worker.store.schema import Case
+from worker.store.states import State
+
+log = logging.getLogger(__name__)
+
+MOST_THUMBNAILS = 3
+
+
+class Lookback:
+    """The archive is searched in a thread, while the analysis runs."""
+
+    def __init__(self, store: Store, case_id: int, patient: Identity) -> None:
+        self._store, self._patient, self._wait_s = store, patient, store.settings.priors.wait_s
+        self._deadline = time.monotonic() + self._wait_s
+        self._stored: list[Visit] = []
+        self._archived: list[Visit] = []
+        self._frames: list[EndoscopyFrame] = []
+        self._known_uids: set[str] = set()
+        self._failure = f"the archive did not answer within {self._wait_s:g} s"
+        self._read_store(case_id)
+        self._thread = threading.Thread(target=self._search, name="priors", daemon=True)
+        self._thread.start()
+
+    def found(self) -> Found:
+        self._thread.join(max(self._deadline - time.monotonic(), 0))
+        failure = self._failure
+        best = max(self._frames, key=lambda frame: (frame.day or date.min, frame.quality), default=None)
+        return Found([*self._archived, *self._stored], PriorSearch(complete=not failure, reason=failure), best)
+
+    def _read_store(self, case_id: int) -> None:
+        patient, root = self._patient, self._store.folder.root
+        same = select(Case).where(Case.patient_id == patient.patient_id, Case.issuer == patient.issuer)
+        with self._store.read() as db:
+            cases = db.scalars(same.order_by(Case.id)).all()
+            reports = {
+                case.id: [job for job in case.jobs if job.fingerprint and job.state != State.DISMISSED]
+                for case in cases
+            }
+            standing = [case for case in cases if not other_patient(patient, case.identity)]
+            frames = [root / file.path for case in standing for file in case.current("junction")]
+        for number, jobs in reports.items():
+            with suppress(Refusal, OSError):  # Retention has removed it, so the archive has to give it.
+                if jobs and number != case_id:
+                    self._stored.append(visit_of(Analysis.load(root / jobs[-1].folder / "analysis.json")))
+                self._known_uids |= {instance_uid(job.fingerprint, COMPREHENSIVE_SR) for job in jobs}
+        for path in frames:
+            with suppress(OSError):  # A new version has just taken its place.
+                self._frames.append(EndoscopyFrame.model_validate_json(path.read_bytes()))
+
+    def _search(self) -> None:
+        try:
+            if archive := self._archive():
+                self._fetch_reports(archive)
+            else:
+                self._failure = "the archive is not searched at this site"
+        except PeerError as error:
+            log.warning("priors could not be checked", extra={"reason": str(error)})
+            self._failure = "the archive did not answer as needed"
+        except Exception:
+            log.exception("the search for priors failed")
+            self._failure = "the archive's answer could not be read"
+
+    def _archive(self) -> Archive | None:
+        settings = self._store.settings
+        assert settings.archive
+        target = settings.archive.model_copy(update={"timeout_s": min(settings.archive.timeout_s, self._wait_s)})
+        if not (methods := settings.priors.methods):
+            return None
+        if peer := target.peer:
+            return DimseArchive(peer, settings.listener.ae_title, methods, Inbox(self._store.folder.scratch))
+        from dicom_bridge.web import WebArchive
+
+        assert target.web
+        return WebArchive(target.web)
+
+    def _fetch_reports(self, archive: Archive) -> None:
+        listed = find_reports(archive, self._patient, may_hold_reports)
+        wanted = [address for address in listed if address.sop_uid not in self._known_uids]
+        fetched = archive.fetch(wanted) if wanted else []
+        visits, pictures, missed = [], {}, len(wanted) - len(fetched)
+        for report in sorted(filter(is_report, fetched), key=_made):
+            try:
+                visit, pictures[visit.fingerprint] = read_visit(report)
+            except Refusal:
+                missed += 1
+                continue
+            if not other_patient(self._patient, visit.identity):
+                visits.append(visit)
+        self._archived = visits
+        self._failure = f"the archive did not give {missed} of its reports in a readable form" if missed else ""
+        # One more than is shown, since the latest may turn out to be today's own.
+        for visit in reversed(latest_versions([*visits, *self._stored])[-MOST_PICTURED - 1 :]):
+            if visit.known_from == "sr" and time.monotonic() < self._deadline:
+                with suppress(PeerError):  # The site may not send thumbnails.
+                    thumbnails = tuple(_thumbnails(archive, visit, pictures[visit.fingerprint][:MOST_THUMBNAILS]))
+                    visits[visits.index(visit)] = visit.model_copy(update={"thumbnails": thumbnails})
+
+
+def _made(report: Dataset) -> str:
+    return text_of(report, "ContentDate") + text_of(report, "ContentTime")
+
+
+def _thumbnails(archive: Archive, visit: Visit, pictures: Sequence[tuple[str, str]]) -> Iterator[bytes]:
+    wanted = [Address(visit.identity.study_uid, *picture) for picture in pictures]
+    for capture in sorted(archive.fetch(wanted) if wanted else (), key=lambda each: each.get("InstanceNumber") or 0):
+        Image.fromarray(capture.pixel_array).save(encoded := BytesIO(), "JPEG", quality=88, subsampling=0)
+        yield encoded.getvalue()

@@ -1,0 +1,60 @@
+"""An endoscopy job: an overlay for each frame that shows the junction, and the best one for later reports."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+from dicom_bridge.identity import text_of
+from dicom_bridge.images import read_image
+from manometry.comparison.visit import EndoscopyFrame, dicom_date
+from manometry.errors import Refusal
+from ml.zline.examine import Junction, examine_frame
+from reporting.dicom.overlays import overlay_capture
+from reporting.wording import counted, junction_finding
+
+_KEPT_PX = 720
+
+
+@dataclass(frozen=True)
+class Outlined:
+    overlays: tuple[Path, ...]
+    best: EndoscopyFrame | None
+    unreadable: int
+    summary: str
+
+
+def outline_frames(frames: Sequence[tuple[Path, str]], out: Path, progress: Callable[[str], None]) -> Outlined:
+    """Each frame comes with its digest."""
+    overlays: list[Path] = []
+    best: EndoscopyFrame | None = None
+    faults = []
+    for number, (path, digest) in enumerate(frames, 1):
+        progress(f"outlining frame {number} of {len(frames)}")
+        try:
+            picture = read_image(path, background="black")
+        except Refusal as refusal:
+            faults.append(str(refusal))
+            continue
+        if not isinstance(junction := examine_frame(picture.rgb), Junction):
+            continue
+        header = picture.header
+        assert header is not None
+        image, share = Image.fromarray(junction.overlay), junction.distance.median_share if junction.distance else None
+        overlays.append(out / f"overlay-{number:03}.dcm")
+        overlay_capture(header, digest, image, junction_finding(share)).save_as(overlays[-1], enforce_file_format=True)
+        if best is None or junction.quality > best.quality:
+            image.thumbnail((_KEPT_PX, _KEPT_PX))
+            image.save(encoded := BytesIO(), "JPEG", quality=88, subsampling=0)
+            best = EndoscopyFrame(
+                day=dicom_date(text_of(header, "StudyDate")) or dicom_date(text_of(header, "ContentDate")),
+                study_uid=text_of(header, "StudyInstanceUID"),
+                overlay=encoded.getvalue(),
+                quality=junction.quality,
+                fold_distance_share=share,
+            )
+    summary = f"the junction is seen in {len(overlays)} of {counted(len(frames), 'frame')}"
+    summary += f"; {len(faults)} cannot be read ({faults[0]})" if faults else ""
+    return Outlined(tuple(overlays), best, len(faults), summary)
