@@ -125,7 +125,7 @@ class SensorFault(Model):
     sensor: int
     """Counted from 1 at the proximal end."""
     depth_cm: float
-    fault: Literal["dead", "noisy", "saturated", "missing", "offset"]
+    fault: Literal["dead", "noisy", "saturated", "missing"]
     start_s: float
     end_s: float
     action: str

@@ -8,7 +8,7 @@ import numpy as np
 from manometry.context import ProtocolStep
 from manometry.model import Floats, Mask
 
-_EARLY_S, _LATE_S = 5, 12
+_EARLY_S, _LATE_S = 8, 12
 """A swallow may come this long before or after the key press that marks it."""
 _RUN_GAP_S = {"mrs": 5, "rdc": 6}
 _LONGEST_RUN_S = 180

@@ -12,7 +12,7 @@ import numpy as np
 from manometry import shown
 from manometry.analysis import Analysis, Cluster, Diagnosis, Provenance, Rejected, Source
 from manometry.chicago.diagnose import diagnose
-from manometry.context import Corrections, Diary, History
+from manometry.context import Corrections, Diary, History, ProtocolStep
 from manometry.corrected import corrections_in_words
 from manometry.measure.study import Measurements, measure_study
 from manometry.notable import choose_notable, examples_s, predefined_events_s
@@ -116,7 +116,7 @@ def analyse(
         source=source,
         provenance=_provenance(recording, detector, settings, inputs, corrections, replaces),
         history=history,
-        diagnosis=_diagnosis(prepared, measured, limit, history),
+        diagnosis=_diagnosis(prepared, measured, steps, limit, history),
         summary=summarise(swallows, events, symptoms, quality),
         review=tuple(review_items(quality, swallows, measured.unanswered, len(doubtful.onsets_s))),
         quality=quality,
@@ -160,7 +160,11 @@ def _clusters(groups: Sequence[Group], measured: Measurements) -> Iterator[Clust
 
 
 def _diagnosis(
-    prepared: Prepared, measured: Measurements, limit: IrpLimit | None, history: History | None
+    prepared: Prepared,
+    measured: Measurements,
+    steps: Sequence[ProtocolStep],
+    limit: IrpLimit | None,
+    history: History | None,
 ) -> Diagnosis:
     wet = [swallow for swallow in measured.swallows if swallow.step == "wet"]
     layouts = [prepared.excerpts.layout_at(swallow.onset_s) for swallow in wet]
@@ -170,7 +174,8 @@ def _diagnosis(
     )
     if measured.unanswered > 0.3 * (len(wet) + measured.unanswered):
         doubts.append("No swallow was found at many of the protocol's markers.")
-    return diagnose(wet, limit, history, measured.provocations, vetoes=vetoes, doubts=doubts)
+    marked = any(step.kind == "wet" for step in steps)
+    return diagnose(wet, limit, history, measured.provocations, vetoes=vetoes, doubts=doubts, marked=marked)
 
 
 def _source(recording: Recording) -> Source:

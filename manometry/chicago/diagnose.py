@@ -27,8 +27,12 @@ def diagnose(
     *,
     vetoes: Sequence[str] = (),
     doubts: Sequence[str] = (),
+    marked: bool = False,
 ) -> Diagnosis:
-    """`vetoes` forbid any label and `doubts` keep one from being conclusive; both are sentences."""
+    """`vetoes` forbid any label and `doubts` keep one from being conclusive; both are sentences.
+
+    `marked` says that the recording has markers for wet swallows, whether or not swallows were found at them.
+    """
     told = history or History()
     stated = [swallow for swallow in wet if swallow.position]
     if len(stated) >= FEWEST_PRIMARY:
@@ -48,7 +52,7 @@ def diagnose(
     )
 
     primary = groups[order[0]] if order else []
-    obstacles = [*_history_vetoes(told), *vetoes, *_too_few(primary)]
+    obstacles = [*_history_vetoes(told), *vetoes, *_too_few(primary, marked)]
     if limit is None and wet:
         obstacles.append(
             "There is no IRP limit for this system and catheter: name them, or add a limit to the settings."
@@ -111,9 +115,9 @@ def _history_vetoes(history: History) -> Iterator[str]:
         yield "Chicago v4.0 does not apply with a mechanical obstruction, so the findings are only described."
 
 
-def _too_few(primary: Sequence[Swallow]) -> Iterator[str]:
+def _too_few(primary: Sequence[Swallow], marked: bool) -> Iterator[str]:
     if not primary:
-        yield NO_PROTOCOL
+        yield "No swallow was found at the protocol's markers." if marked else NO_PROTOCOL
     elif (count := sum(map(_evaluable, primary))) < FEWEST_PRIMARY:
         causes = Counter(
             s.unmeasured.get("type") or s.unmeasured.get("irp") or CROWDED for s in primary if not _evaluable(s)
@@ -166,10 +170,8 @@ def _remarks(study: Study, label: Label, provocations: Sequence[Provocation], li
         yield f"The positions disagree: {second.position} alone would suggest {LABEL_NAMES[alone].lower()}."
     if label == "egj_outflow_obstruction":
         relaxed = Study(replace(first, limit_mmhg=float("inf")), None, study.history)
-        pattern = first_rule(relaxed).label
-        yield "Peristalsis is " + {"hypercontractile": "hypercontractile.", "ineffective": "ineffective."}.get(
-            pattern, "within normal limits."
-        )
+        words: dict[Label, str] = {"normal": "within normal limits", "hypercontractile": "hypercontractile"}
+        yield f"Peristalsis is {words.get(first_rule(relaxed).label, 'ineffective')}."
     elif study.supine.raised_ibp and not study.any_high:
         yield "Intrabolus pressure is raised with a normal IRP, which on its own is inconclusive."
     if label == "hypercontractile" and study.history.mechanical_obstruction is None:

@@ -60,6 +60,11 @@ class Series:
         return self.percent("failed") == 100
 
     @property
+    def feeble(self) -> bool:
+        """At least half fail, and none of the rest is more than weak."""
+        return self.percent("failed") >= 50 and self.percent("failed", "premature", "weak") == 100
+
+    @property
     def aperistaltic(self) -> bool:
         return self.percent("failed", "premature") == 100
 
@@ -127,6 +132,10 @@ RELAXING_EGJ = Need(
     lambda study: not study.any_high,
     "The IRP is high without the other criteria of outflow obstruction, which is inconclusive.",
 )
+NO_COLUMN = Need(
+    lambda study: not study.first.pressurized,
+    "At least 20% of swallows pressurize the whole esophagus, which suggests impaired outflow.",
+)
 FURTHER_TESTS = _open("A timed barium swallow or FLIP is needed to confirm or exclude achalasia.")
 
 RULES = (
@@ -173,8 +182,8 @@ RULES = (
     ),
     Rule(
         "inconclusive_achalasia",
-        "High IRP, and at least 80% of swallows without peristalsis.",
-        lambda s: s.all_high and s.first.percent("failed", "premature") >= 80,
+        "High IRP, and hardly any effective peristalsis.",
+        lambda s: s.all_high and (s.first.percent("failed", "premature") >= 80 or s.first.feeble),
         (FURTHER_TESTS,),
     ),
     Rule(
@@ -194,7 +203,7 @@ RULES = (
         "ineffective",
         "More than 70% of swallows ineffective, or at least 50% failed.",
         lambda s: s.first.percent(*limits.INEFFECTIVE) > 70 or s.first.percent("failed") >= 50,
-        (RELAXING_EGJ,),
+        (RELAXING_EGJ, NO_COLUMN),
     ),
     Rule(
         "ineffective",
@@ -207,7 +216,13 @@ RULES = (
             RELAXING_EGJ,
         ),
     ),
-    Rule("normal", "No criterion of a motility disorder is met.", lambda s: True, (RELAXING_EGJ,)),
+    Rule(
+        "egj_outflow_obstruction",
+        "High IRP with intact peristalsis.",
+        lambda s: s.all_high,
+        (_open("Intrabolus pressure is not raised, so the criteria are not fully met."), BOTH_POSITIONS, OUTFLOW_TEST),
+    ),
+    Rule("normal", "No pattern of the classification is met.", lambda s: True, (RELAXING_EGJ, NO_COLUMN)),
 )
 
 

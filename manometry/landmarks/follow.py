@@ -17,6 +17,7 @@ from manometry.model import Floats, Mask, Pressure
 
 _EPOCH_ROWS = 300 * COARSE_HZ
 _ENOUGH_QUIET_ROWS = 40 * COARSE_HZ
+_HIGHEST_VASCULAR_MMHG = 40
 NO_UES = "the UES is not in view"
 NO_EGJ = "the EGJ is not in view"
 NO_STOMACH = "the catheter does not reach the stomach"
@@ -110,7 +111,9 @@ class _Placement:
     def find(cls, depths_cm: Floats, rest: Rest, swallows: Pressure) -> "_Placement":
         ues = find_ues(depths_cm, rest, swallows)
         junction = find_junction(depths_cm, rest, swallows, ues.middle_cm if ues else depths_cm[0] - 3)
-        coiled = not (junction and junction.inversion_cm) and _wave_turns_back(depths_cm, rest, swallows)
+        band_mmhg = np.interp(junction.les_cm, depths_cm, rest.expiratory) - median(rest.expiratory) if junction else 0
+        crossed = junction is not None and (junction.inversion_cm is not None or band_mmhg > _HIGHEST_VASCULAR_MMHG)
+        coiled = not crossed and _wave_turns_back(depths_cm, rest, swallows)
         junction = None if coiled else junction
         top_cm = ues.lower_cm if ues else depths_cm[0] - 1.5
         bottom_cm = junction.les_upper_cm if junction else top_cm + 21
@@ -179,4 +182,5 @@ def _wave_turns_back(depths_cm: Floats, rest: Rest, swallows: Pressure) -> bool:
     if len(peak_s) < 6:
         return False
     tail_s = peak_s[int(peak_s.argmax()) :]
-    return len(tail_s) >= 3 and tail_s[0] - tail_s[-1] >= 0.8 and bool((np.diff(tail_s) <= 0.2).all())
+    there_and_back = min(tail_s[0] - peak_s[0], tail_s[0] - tail_s[-1]) >= 0.8
+    return bool(len(tail_s) >= 3 and there_and_back and (np.diff(tail_s) <= 0.2).all())

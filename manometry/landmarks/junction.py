@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
-from manometry.coarse import median
+from manometry.coarse import COARSE_HZ, median
 from manometry.landmarks.bands import border_cm, centre_cm, local_peaks
 from manometry.landmarks.profiles import Rest, after_onset
 from manometry.model import Floats, Pressure
@@ -70,7 +71,9 @@ def _choose_les(
     mmhg = rest.expiratory
     fall = np.zeros_like(mmhg)
     if len(swallows):
-        fall = mmhg - median(np.sort(after_onset(median(swallows), 1, 8), axis=0)[:20]) + rest.swing.clip(max=0) / 2
+        # Averaged over two seconds, so that a pulse does not pass for relaxation.
+        course = uniform_filter1d(after_onset(median(swallows), 1, 8), 2 * COARSE_HZ, axis=0)
+        fall = mmhg - course.min(axis=0) + rest.swing.clip(max=0) / 2
 
     def height(peak: int) -> float:
         return float(mmhg[peak]) - esophageal_mmhg
@@ -86,21 +89,25 @@ def _choose_les(
     def relaxes(peak: int) -> bool:
         return bool(fall[peak] >= max(3.5, 0.25 * (height(peak) - just_below(peak))))
 
-    if diaphragm_cm is None:
-        far = [peak for peak in peaks if depths_cm[peak] - top_cm >= 17 and height(peak) >= 12]
-        if median(rest.swing) < -1:
-            far = [peak for peak in far if depths_cm[-1] - depths_cm[peak] <= 1.5]
-        firm = [peak for peak in peaks if height(peak) - just_below(peak) >= 5]
-        stepped = [peak for peak in firm if just_below(peak) >= 4 and height(peak) >= 12 and level_below(peak)]
-        chosen = [peak for peak in firm if relaxes(peak)] or stepped or far
-    else:
+    def strength(peak: int) -> float:
+        return float(mmhg[peak] + 2 * fall[peak] - 0.2 * max(rest.swing[peak], 0))
+
+    if diaphragm_cm is not None:
         reach = [peak for peak in peaks if -_LARGEST_HERNIA_CM <= depths_cm[peak] - diaphragm_cm <= 2.5]
+        above = [peak for peak in reach if depths_cm[peak] <= diaphragm_cm - 2.5]
+        # However strong the diaphragm, a band above it that relaxes is the LES.
         chosen = [
-            peak
-            for peak in reach
-            if depths_cm[peak] > diaphragm_cm - 2.5 or relaxes(peak) or 4 <= just_below(peak) <= height(peak) - 8
-        ]
-    return max(chosen, key=lambda peak: mmhg[peak] + 2 * fall[peak] - 0.2 * rest.swing[peak].clip(0), default=None)
+            peak for peak in above if relaxes(peak) and (just_below(peak) >= 3 or fall[peak] >= height(peak) / 2)
+        ] or [peak for peak in reach if peak not in above or 4 <= just_below(peak) <= height(peak) - 8]
+        if chosen:
+            return max(chosen, key=strength)
+
+    far = [peak for peak in peaks if depths_cm[peak] - top_cm >= 17 and height(peak) >= 12]
+    if median(rest.swing) < -1:
+        far = [peak for peak in far if depths_cm[-1] - depths_cm[peak] <= 1.5]
+    firm = [peak for peak in peaks if height(peak) - just_below(peak) >= 5]
+    stepped = [peak for peak in firm if just_below(peak) >= 4 and height(peak) >= 12 and level_below(peak)]
+    return max([peak for peak in firm if relaxes(peak)] or stepped or far, key=strength, default=None)
 
 
 def _inversion_cm(depths_cm: Floats, swing: Pressure, first: int) -> float | None:

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from manometry.coarse import COARSE_HZ, Coarse, median, quantiles
 from manometry.model import Floats, Mask, Pressure
 
 BUSY_BEFORE_S, BUSY_AFTER_S = 1, 13
 SWALLOW_LEAD_S = 1
+_FLOOR_ROWS = 300 * COARSE_HZ
+_RAISED_MMHG = 10
 _MOST_ROWS = 1500
 _MOST_SWALLOWS = 40
 
@@ -24,7 +26,13 @@ class Rest:
 
 
 def quiet_rows(coarse: Coarse, onsets_s: Floats) -> Mask:
-    quiet = ~np.isnan(np.einsum("ts->t", coarse.mmhg))
+    """Recorded, clear of swallows, and not raised by a long contraction or by a column that has yet to drain."""
+    below_throat = coarse.mmhg[:, coarse.mmhg.shape[1] // 3 :]
+    level = np.einsum("ts->t", below_throat) / below_throat.shape[1]
+    floors = [quantiles(block, (0.25,))[0] for block in np.array_split(level, max(len(level) // _FLOOR_ROWS, 1))]
+    floor = np.array(floors)[np.arange(len(level)) * len(floors) // len(level)]
+    quiet: Mask = minimum_filter1d(level <= floor + _RAISED_MMHG, COARSE_HZ + 1)
+    quiet &= ~np.isnan(np.einsum("ts->t", coarse.mmhg))
     for onset_s in onsets_s.tolist():
         quiet[max(round((onset_s - BUSY_BEFORE_S) * COARSE_HZ), 0) : round((onset_s + BUSY_AFTER_S) * COARSE_HZ)] = (
             False

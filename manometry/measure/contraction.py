@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from manometry.findings import Box, Pressurization
 from manometry.measure.excerpt import Excerpt
 from manometry.measure.layout import lengths_cm
-from manometry.measure.limits import CONTRACTION_MMHG, FRONT_MMHG, PRESSURIZATION_MMHG
+from manometry.measure.limits import CONTRACTION_MMHG, FAILED_DCI, FRONT_MMHG, PRESSURIZATION_MMHG, WEAK_DCI
 from manometry.measure.pressurization import Bolus, Column, even_column, intrabolus, trapped_below_ring
 from manometry.model import Floats, Indices, Mask, Pressure
 from manometry.runs import runs
@@ -28,6 +28,7 @@ class Contraction:
     rows: slice
     squeeze_mmhg: Pressure
     """By (row, body sensor). Zero below 20 mmHg, and where the pressure is not this contraction's own."""
+    dci: float
     peaks_mmhg: Pressure
     """By body sensor, also below 20 mmHg."""
     covered: Mask
@@ -37,10 +38,6 @@ class Contraction:
     trapped: bool
     unfinished: bool
     """The signal ends while it is still under way."""
-
-    @cached_property
-    def dci(self) -> float:
-        return self.dci_below(self.excerpt.layout.transition_cm)
 
     def dci_below(self, top_cm: float) -> float:
         layout = self.excerpt.layout
@@ -59,8 +56,11 @@ class Contraction:
         )
 
     @property
-    def contour_mmhg(self) -> float:
-        return max(FRONT_MMHG, self.bolus.peak_mmhg * 1.1 + 6) if self.bolus else FRONT_MMHG
+    def contours_mmhg(self) -> list[float]:
+        """For the front, best first: clear of the bolus, then lower for a wave that does not reach so high."""
+        bolus_mmhg = self.bolus.peak_mmhg if self.bolus else 0
+        clear = {max(FRONT_MMHG, bolus_mmhg + 15), max(FRONT_MMHG, 1.1 * bolus_mmhg + 6)}
+        return sorted(clear | ({CONTRACTION_MMHG} if self.dci >= WEAK_DCI else set()), reverse=True)
 
     def front(self, contour_mmhg: float) -> tuple[Floats, Floats]:
         """Depths in the distal segment that reach the contour, and when they first do."""
@@ -128,7 +128,9 @@ def find_contraction(
     own = round(min(next_s - onset_s + _DEGLUTITIVE_DELAY_S, end_s - onset_s) * rate_hz)
     first, early = round(_DEGLUTITIVE_DELAY_S * rate_hz), min(own, round((latest_start_s + 2) * rate_hz))
 
-    column = even_column(mmhg, layout, rate_hz)
+    les_cm = layout.landmarks.les_cm or np.inf
+    egj_mmhg = excerpt.mmhg[rows, layout.between(les_cm - 0.5, les_cm + 2)].max(axis=1, initial=0)
+    column = even_column(mmhg, egj_mmhg, layout, rate_hz)
     bolus = intrabolus(mmhg[first:early], layout, rate_hz)
     if (even := column.level_mmhg > 0).any():
         mmhg[even] *= mmhg[even] > 1.25 * column.level_mmhg[even, None] + 6
@@ -146,22 +148,26 @@ def find_contraction(
     top = int(distal.argmax())
     _drop_earlier_wave(above[:, top:], began[:, top:], first if follows_closely else 1, round(0.5 * rate_hz))
 
-    latest = round(latest_start_s * rate_hz)
-    stop, deadline = min(latest, own, len(above)), latest
+    # Once it has begun it may go on, but a wave that only begins at the end of the window is not this swallow's.
+    latest, pause = round(latest_start_s * rate_hz), round(_LONGEST_PAUSE_S * rate_hz)
+    stop = deadline = latest - pause
     for start, end in runs(np.asarray(above[:, top:].any(axis=1)), round(_BRIEFEST_S * rate_hz)):
         if start <= deadline:
-            stop, deadline = max(stop, end), max(deadline, end + round(_LONGEST_PAUSE_S * rate_hz))
+            stop, deadline = max(stop, end), max(deadline, latest, end + pause)
+    stop = min(stop if stop > latest - pause else min(stop, own), len(above))
     squeeze = mmhg[:stop] * above[:stop]
-    trapped = trapped_below_ring(squeeze, layout, rate_hz)
+    trapped = trapped_below_ring(squeeze, egj_mmhg, layout, rate_hz)
     squeeze[:, trapped] = 0
     peaks_mmhg = np.maximum(squeeze.max(axis=0), np.minimum(peaks_mmhg, CONTRACTION_MMHG - 1))
+    dci = distal_contractile_integral(squeeze, layout.body_cm, layout.transition_cm, layout.bottom_cm, rate_hz)
     return Contraction(
         excerpt,
         slice(rows.start, rows.start + stop),
         squeeze,
+        dci,
         peaks_mmhg,
         covered[:stop],
-        column.until(early),
+        column.until(early, alone=dci < FAILED_DCI and not bolus),
         bolus,
         bool(trapped.any()),
         unfinished=stop == len(above) and bool(above[-1, distal].any()),
@@ -209,7 +215,7 @@ def deceleration_point(depths_cm: Floats, times_s: Floats, border_cm: float) -> 
         at_knee_s, fast_s_cm, slow_s_cm = fits[best, :, 0]
         if slow_s_cm > 1.4 * max(fast_s_cm, 0) + 0.1:
             return float(knees_cm[best]), float(times_s[0] + at_knee_s), True
-    depth_cm = min(border_cm - 2, float(depths_cm[-1]))
+    depth_cm = min(border_cm - 1, float(depths_cm[-1]))
     return depth_cm, float(np.interp(depth_cm, depths_cm, times_s)), False
 
 

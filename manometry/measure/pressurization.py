@@ -13,6 +13,8 @@ from manometry.runs import runs
 _LIFT_MARGIN_CM = 4
 """The LES can ride this far up, so evenness is judged above it."""
 _HIGHEST_BOLUS_MMHG = 70
+_HIGHEST_COLUMN_MMHG = 100
+"""Above this, even pressure is a simultaneous contraction, unless the junction can hold it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,32 +25,42 @@ class Column:
     """By row; zero where the body is not evenly pressurized."""
     whole: Mask
     """Rows in which no part of the body stands out above it, as the proximal wave does over a trapped bolus."""
+    retained_mmhg: float
+    """The part of the resting pressure that the levels leave out."""
 
     def raised(self, least_mmhg: float = PRESSURIZATION_MMHG) -> Mask:
-        return self.whole & (self.level_mmhg >= least_mmhg)
+        return self.whole & (self.level_mmhg >= max(least_mmhg - self.retained_mmhg, CONTRACTION_MMHG))
 
     def longest_s(self, rate_hz: float, least_mmhg: float = PRESSURIZATION_MMHG) -> float:
         return max((stop - start for start, stop in runs(self.raised(least_mmhg))), default=0) / rate_hz
 
-    def until(self, stop: int) -> "Column":
-        return Column(self.level_mmhg[:stop], self.whole[:stop])
+    def until(self, stop: int, *, alone: bool) -> "Column":
+        """With no distal contraction beside it, a column is not a bolus, whatever the proximal wave does."""
+        return Column(self.level_mmhg[:stop], (self.level_mmhg > 0 if alone else self.whole)[:stop], self.retained_mmhg)
 
 
-def even_column(body_mmhg: Pressure, layout: Layout, rate_hz: float) -> Column:
-    zone = (layout.body_cm >= layout.top_cm + 1) & (layout.body_cm <= layout.bottom_cm - _LIFT_MARGIN_CM)
+def even_column(body_mmhg: Pressure, egj_mmhg: Pressure, layout: Layout, rate_hz: float) -> Column:
+    zone = (layout.body_cm >= layout.top_cm + 1.5) & (layout.body_cm <= layout.bottom_cm - _LIFT_MARGIN_CM)
     if zone.sum() < 3:
-        return Column(np.zeros(len(body_mmhg), np.float32), np.zeros(len(body_mmhg), np.bool_))
+        return Column(np.zeros(len(body_mmhg), np.float32), np.zeros(len(body_mmhg), np.bool_), 0)
     ordered = np.sort(body_mmhg[:, zone], axis=1)
     count = ordered.shape[1]
-    low, level, high = ordered[:, count // 12], ordered[:, count // 2], ordered[:, count * 3 // 4]
+    low, level, high = ordered[:, count // 12], ordered[:, count * 2 // 5], ordered[:, count * 2 // 3]
     even = (level >= 14) & (high - low <= 4 + 0.3 * level)
     for start, stop in runs(even):
         # A column drains all at once. If its top lets go while the rest holds, two contractions overlapped.
-        later = min(stop + round(0.4 * rate_hz), len(level) - 1)
-        if low[later] < 0.5 * level[later] and abs(level[later] - level[stop - 1]) <= 0.1 * level[stop - 1]:
+        later, peak = min(stop + round(0.4 * rate_hz), len(level) - 1), start + int(level[start:stop].argmax())
+        overlap = low[later] < 0.5 * high[later] and abs(high[later] - level[stop - 1]) <= 0.1 * level[stop - 1]
+        if overlap or (level[peak] > _HIGHEST_COLUMN_MMHG and not _holds(egj_mmhg[peak], level[peak])):
             even[start:stop] = False
     whole = even & (ordered[:, -1 - count // 16] - ordered[:, 0] <= 6 + 0.3 * level)
-    return Column(np.where(even, level, np.float32(0)), whole)
+    retained_mmhg = float(median(layout.resting_mmhg[layout.body])) - layout.esophageal_mmhg
+    return Column(np.where(even, level, np.float32(0)), whole, retained_mmhg)
+
+
+def _holds(egj_mmhg: float, column_mmhg: float) -> bool:
+    """A column much above the junction's pressure would empty into the stomach."""
+    return egj_mmhg >= 0.8 * column_mmhg
 
 
 @dataclass(frozen=True)
@@ -100,19 +112,18 @@ def _squeezed_out(body_mmhg: Pressure, layout: Layout, level: Pressure, high: Ma
     return bool(filled.sum() >= 0.4 * rate_hz and np.ptp(risen_s) <= 0.3 and ended_s[-1] - ended_s[0] >= 1)
 
 
-def trapped_below_ring(squeeze_mmhg: Pressure, layout: Layout, rate_hz: float) -> Mask:
-    """Sensors below a standing ring of contraction that all copy one waveform: the ring is pressing on a column."""
+def trapped_below_ring(squeeze_mmhg: Pressure, egj_mmhg: Pressure, layout: Layout, rate_hz: float) -> Mask:
+    """Sensors between a standing ring and a shut junction that all copy one waveform: the ring presses on a column."""
     depths_cm, trapped = layout.body_cm, np.zeros(squeeze_mmhg.shape[1], np.bool_)
-    peaks = np.where(
-        (depths_cm >= layout.transition_cm) & (depths_cm <= layout.bottom_cm - 1), squeeze_mmhg.max(axis=0), 0
-    )
+    inside = (depths_cm >= layout.transition_cm) & (depths_cm <= layout.bottom_cm - 1)
+    peaks = np.where(inside, squeeze_mmhg.max(axis=0), 0)
     ring = int(peaks.argmax())
-    below = np.flatnonzero((depths_cm > depths_cm[ring] + 1) & (depths_cm <= layout.bottom_cm - 1))
-    is_top = peaks[depths_cm < depths_cm[ring] - 1.5].max(initial=0) < 0.5 * peaks[ring]
+    below = np.flatnonzero(inside & (depths_cm > depths_cm[ring] + 2))
+    is_top = peaks[depths_cm < depths_cm[ring] - 2.5].max(initial=0) < 0.5 * peaks[ring]
     if not is_top or len(below) < 3 or np.ptp(depths_cm[below]) < 4:
         return trapped
     level = float(median(peaks[below]))
-    if level >= 0.7 * peaks[ring] >= 0.7 * 1.06 * level > 0 and np.ptp(peaks[below]) <= 0.14 * level:
-        arrival_s = (squeeze_mmhg[:, below] >= level / 2).argmax(axis=0) / rate_hz
-        trapped[ring + 1 :] = np.ptp(arrival_s) <= 0.2
+    even = 0.7 * peaks[ring] <= level <= peaks[ring] / 1.05 and np.ptp(peaks[below]) <= 0.2 * level
+    if even and _holds(egj_mmhg[squeeze_mmhg[:, below[0]].argmax()], level):
+        trapped[ring + 1 :] = np.ptp((squeeze_mmhg[:, below] >= level / 2).argmax(axis=0)) <= 0.4 * rate_hz
     return trapped

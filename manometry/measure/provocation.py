@@ -42,7 +42,7 @@ def measure_provocation(
             ("dci_during", "pressurization"), unmeasured.get("dci_after", "the signal breaks off")
         )
     else:
-        during = find_contraction(excerpt, first_s, last.onset_s, les, latest_start_s=last.onset_s - first_s + 1)
+        during = find_contraction(excerpt, first_s, last.onset_s, les, latest_start_s=last.onset_s - first_s + 3)
         span = {"start_s": first_s, "end_s": round(max(last.onset_s + 1, during.box.end_s), 2)}
         values |= {"dci_during": round(during.dci), "during_box": during.box.model_copy(update=span)}
         values["pressurization"] = during.column.longest_s(excerpt.rate_hz, _RDC_PRESSURIZATION_MMHG) >= 0.5

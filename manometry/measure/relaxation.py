@@ -21,12 +21,11 @@ def integrated_relaxation_pressure(sleeve_mmhg: Pressure, rate_hz: float) -> flo
 
 
 def sleeve_span_cm(layout: Layout) -> tuple[float, float]:
-    """The whole junction, less the LES's upper skirt, where the bolus and the arriving wave press."""
+    """From the LES's upper border to just below the junction: about 6 cm, and more with a hernia."""
     marks = layout.landmarks
     assert marks.les_upper_cm is not None and marks.les_cm is not None and marks.egj_lower_cm is not None
     nearest_cm = float(layout.depths_cm[np.abs(layout.depths_cm - marks.les_cm).argmin()])
-    top_cm = max(marks.les_upper_cm, (marks.les_upper_cm + marks.les_cm) / 2 - 0.5)
-    return min(top_cm, nearest_cm), max(marks.egj_lower_cm + 0.5, nearest_cm)
+    return min(marks.les_upper_cm, nearest_cm), max(marks.egj_lower_cm + 0.5, nearest_cm)
 
 
 def gastric_reference(excerpt: Excerpt, onset_s: float) -> float:
@@ -46,11 +45,14 @@ def follow_les(excerpt: Excerpt, onset_s: float, gastric_mmhg: float) -> Indices
     highest = max(layout.between(layout.landmarks.les_cm - _FURTHEST_LIFT_CM, layout.landmarks.les_cm).start - 2, 0)
     sensors = np.full(len(excerpt.mmhg), home)
     first, step = excerpt.row(onset_s), max(round(_STEP_S * excerpt.rate_hz), 1)
-    steps = excerpt.mmhg[first::step, highest : home + 2] - (gastric_mmhg + excerpt.push_mmhg[first::step, None])
+    steps = excerpt.mmhg[first::step, highest : home + 2] - gastric_mmhg
     resting = float(layout.resting_mmhg[home]) - gastric_mmhg
 
     here, open_steps = home - highest, 0
     for index, mmhg in enumerate(map(np.ndarray.tolist, steps)):
+        if excerpt.push_mmhg[first + index * step]:
+            sensors[first + index * step :][:step] = highest + here
+            continue
         if here >= 3 and mmhg[here] < 0.7 * resting and _les_lies_above(mmhg[here - 3 : here + 1], resting):
             here -= 1
         elif here < home - highest and mmhg[here + 1] > max(min(mmhg[here], 0.7 * resting), _CLOSED_MMHG):
@@ -81,7 +83,7 @@ def sleeve(
     if les is not None and (first := int(les[rows].min())) < (stop := excerpt.layout.between(*span_cm).start):
         reached = np.arange(first, stop) >= les[rows, None]
         highest = np.maximum(highest, np.where(reached, excerpt.mmhg[rows, first:stop], -np.inf).max(axis=1))
-    return np.asarray(highest - excerpt.push_mmhg[rows] - np.float32(gastric_mmhg))
+    return np.asarray(highest - np.float32(gastric_mmhg))
 
 
 def why_no_irp(excerpt: Excerpt, start_s: float, end_s: float) -> str | None:
@@ -90,6 +92,8 @@ def why_no_irp(excerpt: Excerpt, start_s: float, end_s: float) -> str | None:
         return layout.landmarks.unmeasured.get("gastric_cm") or layout.landmarks.unmeasured["les_cm"]
     if excerpt.recorded_until_s(start_s) < end_s - 0.1:
         return "the signal ends or breaks off within the window"
+    if np.count_nonzero(excerpt.push_mmhg[excerpt.rows(start_s, end_s)]) > 0.3 * (end_s - start_s) * excerpt.rate_hz:
+        return "coughing or straining fills much of the window"
     if excerpt.faulty[layout.between(*sleeve_span_cm(layout))].any():
         return "a sensor in the EGJ is faulty"
     return "the gastric sensors are faulty" if excerpt.faulty[layout.stomach].all() else None

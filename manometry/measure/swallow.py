@@ -114,9 +114,8 @@ class _Latency:
 def _latency(contraction: Contraction, onset_s: float, next_s: float) -> _Latency | None:
     if contraction.dci < limits.FAILED_DCI:
         return None
-    point = deceleration_point(*contraction.front(contraction.contour_mmhg), contraction.border_cm)
-    if point is None and contraction.dci >= limits.WEAK_DCI:
-        point = deceleration_point(*contraction.front(limits.CONTRACTION_MMHG), contraction.border_cm)
+    points = (deceleration_point(*contraction.front(mmhg), contraction.border_cm) for mmhg in contraction.contours_mmhg)
+    point = next(filter(None, points), None)
     if point is None:
         return None
     # A stopped wave with some pressure below it is far commoner than a spasm between two swallows.
@@ -186,7 +185,11 @@ def _fill_body(
         sheet.flags.append(EARLY_IN_RUN if in_run else POSSIBLE_SPASM)
     if kind == "premature" and dci > limits.HYPERCONTRACTILE_DCI:
         sheet.flags.append("also hypercontractile")
-    if kind != "premature" and dci >= limits.WEAK_DCI and is_simultaneous(*contraction.front(contraction.contour_mmhg)):
+    if (
+        kind != "premature"
+        and dci >= limits.WEAK_DCI
+        and is_simultaneous(*contraction.front(contraction.contours_mmhg[0]))
+    ):
         sheet.flags.append(SIMULTANEOUS)
     if box.end_s - onset_s > 20:
         sheet.flags.append("the contraction lasts beyond 20 s")

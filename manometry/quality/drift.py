@@ -50,4 +50,7 @@ def _creep(level_mmhg: Pressure, duration_s: float) -> Pressure:
     total_mmhg = np.abs(slope) * duration_s
     # Sleep and posture also move the floor of a few sensors, but not steadily and not along the whole catheter.
     alone = (low * high > 0) & (np.minimum(abs(low), abs(high)) * duration_s > 2 * _EVIDENT_MMHG)
+    # Neighbours that climb together are a sphincter that tightens, not sensors that drift.
+    climbs = np.pad(total_mmhg > _EVIDENT_MMHG, 1)
+    alone &= ~(climbs[:-2] | climbs[2:])
     return np.where(alone | (median(total_mmhg) > _EVIDENT_MMHG), slope, 0).astype(np.float32)

@@ -11,8 +11,8 @@ from manometry.context import Stretch
 from manometry.findings import SensorFault
 from manometry.model import Floats, Mask, Pressure
 from manometry.quality.drift import Drift, find_drift
-from manometry.quality.sensors import BLOCK_S, Minutes, find_faults
-from manometry.quality.stretches import LONGEST_BRIDGED_S, excluded_rows, find_gaps, find_outside
+from manometry.quality.sensors import BLOCK_S, LONGEST_BRIDGED_S, Minutes, find_faults
+from manometry.quality.stretches import excluded_rows, find_gaps, find_outside
 from manometry.recording import Recording
 from manometry.runs import runs
 from manometry.samples import Samples
@@ -25,6 +25,8 @@ class Repair:
     faults: tuple[SensorFault, ...]
     faulty: Mask
     """By (minute, sensor)."""
+    holed: Mask
+    """Those of the faulty that are only missing some of their values."""
     excluded: tuple[Stretch, ...]
     excluded_rows: Mask
     """At 10 Hz."""
@@ -33,9 +35,10 @@ class Repair:
     def plan(cls, coarse: Coarse, excluded_by_hand: Sequence[Stretch] = ()) -> "Repair":
         minutes = Minutes.of(coarse)
         faults = find_faults(minutes, coarse)
-        faulty = np.zeros(minutes.middle.shape, np.bool_)
+        faulty, holed = np.zeros((2, *minutes.middle.shape), np.bool_)
         for fault in faults:
-            faulty[round(fault.start_s / BLOCK_S) : -int(-fault.end_s // BLOCK_S), fault.sensor - 1] = True
+            cells = slice(round(fault.start_s / BLOCK_S), -int(-fault.end_s // BLOCK_S)), fault.sensor - 1
+            faulty[cells], holed[cells] = True, fault.fault == "missing"
         outside = find_outside(coarse, minutes, np.asarray(~faulty.any(axis=0)))
         broken = [
             Stretch(
@@ -49,7 +52,7 @@ class Repair:
         rows = excluded_rows(excluded, len(coarse.mmhg))
         spoiled = faulty | rows[:: BLOCK_S * COARSE_HZ][: len(faulty), None]
         drift = find_drift(minutes, spoiled, outside.zero_mmhg, coarse.duration_s)
-        return cls(coarse.depths_cm, drift, faults, faulty, tuple(excluded), rows)
+        return cls(coarse.depths_cm, drift, faults, faulty, holed, tuple(excluded), rows)
 
     def lowered(self, mmhg: float) -> "Repair":
         return replace(self, drift=replace(self.drift, start_mmhg=self.drift.start_mmhg + np.float32(mmhg)))
@@ -66,9 +69,10 @@ class Repair:
             part, middle_s = mmhg[slice(*edges)], (minute + 0.5) * BLOCK_S
             if self._drifts:
                 part -= self.drift.start_mmhg + self.drift.mmhg_per_s * np.float32(middle_s)
-            bad = self.faulty[min(minute, len(self.faulty) - 1)]
+            bad, holed = (mask[min(minute, len(mask) - 1)] for mask in (self.faulty, self.holed))
             if bad.any() and not bad.all():
-                part[:, bad] = part[:, ~bad] @ depth_weights(self.depths_cm[~bad], self.depths_cm[bad])
+                estimate = part[:, ~bad] @ depth_weights(self.depths_cm[~bad], self.depths_cm[bad])
+                part[:, bad] = np.where(holed[bad] & ~np.isnan(part[:, bad]), part[:, bad], estimate)
         if np.isnan(mmhg.sum()):
             _bridge(mmhg, round(LONGEST_BRIDGED_S * rate_hz))
         if self.excluded_rows[int(start_s * COARSE_HZ) : int(end_s * COARSE_HZ) + 1].any():

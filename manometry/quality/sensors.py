@@ -12,6 +12,7 @@ from manometry.model import Mask, Pressure
 from manometry.runs import runs
 
 BLOCK_S = 60
+LONGEST_BRIDGED_S = 0.5
 _Kind = Literal["dead", "noisy", "saturated", "missing"]
 _DEAD_SHARE = 0.3
 """A dead sensor moves less than this share of what both of its neighbours do."""
@@ -32,7 +33,7 @@ class Minutes:
     """Mean change in that change."""
     noise: Pressure
     """A low centile of the same, which swallows do not raise."""
-    missing_share: Pressure
+    missing_s: Pressure
     flanks_agree: Pressure
     """Positive when the sensors on either side rise and fall together."""
 
@@ -44,12 +45,12 @@ class Minutes:
 
 
 def _statistics(block: Pressure) -> Pressure:
-    missing_share = np.zeros(block.shape[1], np.float32)
+    missing_s = np.zeros(block.shape[1], np.float32)
     if np.isnan(block.sum()):
         block = block[~np.isnan(block).all(axis=1)]
         if len(block) < 3 * COARSE_HZ:
             return np.full((10, block.shape[1]), np.nan, np.float32)
-        missing_share = np.isnan(block).mean(axis=0, dtype=np.float32)
+        missing_s = np.isnan(block).sum(axis=0, dtype=np.float32) / COARSE_HZ
     steps = np.diff(block[: 12 * COARSE_HZ], axis=0)
     jitters = np.abs(np.diff(steps, axis=0))
     changes = [
@@ -59,9 +60,9 @@ def _statistics(block: Pressure) -> Pressure:
     ]
     levels = quantiles(block[::2], (0, 0.1, 0.5, 0.9, 1))
     signs = np.sign(block[::5] - levels[2])
-    flanks_agree = np.zeros_like(missing_share)
+    flanks_agree = np.zeros_like(missing_s)
     flanks_agree[1:-1] = np.einsum("ts,ts->s", signs[:, :-2], signs[:, 2:]) / len(signs)
-    return np.vstack([levels, *changes, missing_share, flanks_agree])
+    return np.vstack([levels, *changes, missing_s, flanks_agree])
 
 
 def find_faults(minutes: Minutes, coarse: Coarse) -> tuple[SensorFault, ...]:
@@ -72,10 +73,10 @@ def find_faults(minutes: Minutes, coarse: Coarse) -> tuple[SensorFault, ...]:
     pinned = (minutes.middle > 200) | (minutes.middle < -60)
     pinned &= minutes.high - minutes.low < 3
     kinds: dict[_Kind, Mask] = {
-        "missing": minutes.missing_share > 0.1,
         "saturated": _lasting(pinned),
         "noisy": _lasting(noisy),
         "dead": _lasting(silent & ~pinned),
+        "missing": minutes.missing_s >= LONGEST_BRIDGED_S,
     }
     faults, taken = [], np.zeros_like(silent)
     for kind, found in kinds.items():
@@ -87,7 +88,7 @@ def find_faults(minutes: Minutes, coarse: Coarse) -> tuple[SensorFault, ...]:
                     fault=kind,
                     start_s=start * BLOCK_S,
                     end_s=coarse.duration_s if stop == len(found) else stop * BLOCK_S,
-                    action="replaced from its neighbours",
+                    action=f"{'holes filled' if kind == 'missing' else 'replaced'} from its neighbours",
                 )
                 faults.append(fault)
         taken |= found
@@ -102,7 +103,7 @@ def _silent(minutes: Minutes) -> Mask:
     still[:, :3] &= ~still[:, :3].all(axis=1, keepdims=True)
     still[:, -3:] &= ~still[:, -3:].all(axis=1, keepdims=True)
 
-    silent = still.copy()
+    silent = still | ((reach == 0) & (median(minutes.noise, axis=1)[:, None] > 0.1))
     for width in (1, 2):
         for first in range(1, reach.shape[1] - width):
             inner, sides = slice(first, first + width), [first - 1, first + width]

@@ -8,10 +8,9 @@ import numpy as np
 from manometry.coarse import COARSE_HZ, Coarse, median
 from manometry.context import Stretch
 from manometry.model import Mask, Pressure
-from manometry.quality.sensors import Minutes
+from manometry.quality.sensors import LONGEST_BRIDGED_S, Minutes
 from manometry.runs import runs
 
-LONGEST_BRIDGED_S = 0.5
 _STILL_S = 5
 
 

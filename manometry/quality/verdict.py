@@ -15,6 +15,8 @@ LARGE_HERNIA_CM = 5
 _SCATTER_MMHG = 3.5
 """Body sensors that disagree by more than this at rest carry offsets, and so must those in the EGJ."""
 _DRIFTED_MMHG = 5
+_LARGEST_GASTRIC_STEP_MMHG = 19
+"""The stomach rests at 5 to 15 mmHg, and the esophagus at -5 to 5."""
 
 
 def common_offset_mmhg(epoch: Epoch, depths_cm: Floats) -> float:
@@ -117,10 +119,16 @@ def protocol_doubts(repair: Repair, layouts: Sequence[Layout], wet: Sequence[Swa
     """Why a label cannot be conclusive."""
     if _mostly([scatter_mmhg(layout) > _SCATTER_MMHG for layout in layouts]):
         yield "The sensors carry offsets that could not be corrected in the EGJ, so the IRP is uncertain."
+    if _mostly([layout.has_stomach and _gastric_step_mmhg(layout) > _LARGEST_GASTRIC_STEP_MMHG for layout in layouts]):
+        yield "The stomach reads unusually high, which lowers the IRP; check the gastric sensors and reference."
     if wet and np.abs(repair.drift.mmhg_per_s).max() * wet[-1].onset_s > _DRIFTED_MMHG and not repair.drift.zeroed:
         yield "The sensors had drifted by the time of the protocol, so the IRP is uncertain."
     if _mostly([layout.landmarks.inversion_cm is None and layout.breathing_shows for layout in layouts]):
         yield "No pressure inversion point was found; confirm that the catheter crossed the diaphragm."
+
+
+def _gastric_step_mmhg(layout: Layout) -> float:
+    return float(median(layout.resting_mmhg[layout.stomach])) - layout.esophageal_mmhg
 
 
 def _mostly(truths: Sequence[bool]) -> bool:

@@ -100,9 +100,9 @@ def test_distal_latency_is_the_time_of_the_knee():
     assert (swallow.dl_s, swallow.cdp_cm, swallow.type, swallow.flags) == (6.2, 26, "normal", ())
 
 
-def test_without_a_knee_latency_is_the_arrival_2_cm_above_the_les():
+def test_without_a_knee_latency_is_the_arrival_1_cm_above_the_les():
     swallow = Drawing().wave(20, {6: 1.5, 28: 7}).measure()
-    assert swallow.dl_s == pytest.approx(1.5 + 20.5 / 4, abs=0.05)
+    assert swallow.dl_s == pytest.approx(1.5 + 21.5 / 4, abs=0.05)
     assert any("no knee" in flag for flag in swallow.flags)
 
 
@@ -136,7 +136,7 @@ def test_the_bolus_ahead_of_the_front_is_ibp_and_neither_dci_nor_front():
 
 
 def test_a_column_below_a_standing_ring_is_not_contraction():
-    swallow = Drawing().box(25, 27, (19, 28), 100).box(25, 27, (18, 18), 120).measure()
+    swallow = Drawing(les_mmhg=100).box(25, 27, (19, 28), 100).box(25, 27, (18, 18), 120).measure()
     assert (swallow.dci, swallow.pressurization) == (100 * 1 * 2, "compartmentalized")
 
 
@@ -249,3 +249,24 @@ def test_events_without_a_swallow_are_counted_apart():
 def test_dci_of_any_rectangle_is_its_volume(mmhg, length_s, top_cm, length_cm):
     swallow = Drawing().box(24, 24 + length_s, (top_cm, top_cm + length_cm - 1), mmhg).measure()
     assert swallow.dci == (mmhg - 20) * length_s * length_cm
+
+
+def test_a_strong_simultaneous_contraction_of_the_whole_body_is_not_pressurization():
+    swallow = Drawing().box(21, 29, LES, 12).box(23, 26, (6, 28), 120).measure()
+    assert (swallow.type, swallow.dci, swallow.pressurization) == ("premature", 100 * 18 * 3, "none")
+
+
+def test_the_proximal_wave_does_not_hide_a_column_that_it_overlaps():
+    assert Drawing().box(21.5, 23, (6, 28), 45).box(21, 23.5, (6, 10), 110).measure().pressurization == "panesophageal"
+
+
+def test_a_wave_that_only_begins_nine_seconds_later_is_not_this_swallows():
+    assert Drawing().box(29, 32, (15, 26), 100).measure().type == "failed"
+
+
+def test_a_strain_cannot_pass_for_relaxation():
+    def strained(length_s):
+        return Drawing(les_mmhg=45).add(22, 22 + length_s, (6, 28), 35).add(22, 22 + length_s, (32, 35), 35).measure()
+
+    assert strained(2.5).irp == 35
+    assert (strained(5).irp, "straining" in strained(5).unmeasured["irp"]) == (None, True)

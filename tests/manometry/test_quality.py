@@ -105,3 +105,13 @@ def test_order_statistics_pass_over_missing_values(values):
         assert median(array) in (known[len(known) // 2], known[(len(known) - 1) // 2])
     else:
         assert np.isnan(median(array))
+
+
+def test_a_longer_hole_in_one_sensor_is_filled_and_listed_and_its_other_values_are_kept(clean):
+    mmhg = clean.copy()
+    mmhg[2500:2560, 17] = np.nan
+    repair, repaired = planned(mmhg)
+    assert [(fault.sensor, fault.fault, fault.start_s, fault.end_s) for fault in repair.faults] == [
+        (18, "missing", 120, 180)
+    ]
+    assert np.isfinite(repaired.read(2400, 3600)).all() and np.array_equal(repaired.read(2560, 3600), clean[2560:3600])
