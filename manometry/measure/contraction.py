@@ -129,7 +129,7 @@ def find_contraction(
     first, early = round(_DEGLUTITIVE_DELAY_S * rate_hz), min(own, round((latest_start_s + 2) * rate_hz))
 
     les_cm = layout.landmarks.les_cm or np.inf
-    egj_mmhg = excerpt.mmhg[rows, layout.between(les_cm - 0.5, les_cm + 2)].max(axis=1, initial=0)
+    egj_mmhg = excerpt.mmhg[rows, layout.between(les_cm - 1.2, les_cm + 2)].max(axis=1, initial=0)
     column = even_column(mmhg, egj_mmhg, layout, rate_hz)
     bolus = intrabolus(mmhg[first:early], layout, rate_hz)
     if (even := column.level_mmhg > 0).any():

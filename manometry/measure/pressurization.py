@@ -60,7 +60,7 @@ def even_column(body_mmhg: Pressure, egj_mmhg: Pressure, layout: Layout, rate_hz
 
 def _holds(egj_mmhg: float, column_mmhg: float) -> bool:
     """A column much above the junction's pressure would empty into the stomach."""
-    return egj_mmhg >= 0.8 * column_mmhg
+    return egj_mmhg >= 0.7 * column_mmhg
 
 
 @dataclass(frozen=True)
