@@ -1,6 +1,7 @@
 """The tasks of `deglut train` and `deglut evaluate`. A task is a module with the functions `train` and `evaluate`."""
 
 import inspect
+import os
 from importlib import import_module
 from typing import Annotated
 
@@ -19,6 +20,8 @@ def run_task(task: str, action: str, **options: object) -> None:
     """Pass on the options that were given. One that the task does not take is refused, not ignored."""
     if task.casefold() not in TASKS:
         raise Refusal(f"unknown task {task!r}; use {' or '.join(TASKS)}")
+    # Before torch loads. Threads that spin while they wait make training ten times slower on a busy machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     function = getattr(import_module(TASKS[task.casefold()]), action)
     parameters = inspect.signature(function).parameters
     given = {name: value for name, value in options.items() if value is not None and value != []}

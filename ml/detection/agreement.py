@@ -1,5 +1,6 @@
 """Fleiss' kappa: how far readers agree on their findings, beyond chance."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ def reader_agreement(path: Path) -> list[Agreement]:
     """From a table with one row for each case and reader, and for each version if the study has several."""
     versions: dict[str, dict[str, dict[str, str]]] = {}
     for record in read_table(path, _COLUMNS, required=("case", "reader", "finding")):
-        case, reader, finding, version = (" ".join(record.values[name].casefold().split()) for name in _COLUMNS)
+        case, reader, finding, version = (_plain(record.values[name]) for name in _COLUMNS)
         if not (case and reader and finding):
             raise Refusal(f"{path.name}, line {record.line}: the case, the reader or the finding is empty")
         if versions.setdefault(version, {}).setdefault(case, {}).setdefault(reader, finding) != finding:
@@ -52,6 +53,11 @@ def reader_agreement(path: Path) -> list[Agreement]:
     if not versions:
         raise Refusal(f"{path.name} holds no findings")
     return [_agreement(path, version, cases) for version, cases in versions.items()]
+
+
+def _plain(text: str) -> str:
+    """Other punctuation stays: `+` and `-` are different findings."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def _agreement(path: Path, version: str, cases: dict[str, dict[str, str]]) -> Agreement:

@@ -63,6 +63,10 @@ def fit(
         raise Refusal("the recordings hold too few whole 10 s windows to train a window classifier")
     device = best_device()
     network.to(device)
+    # MobileNet's own 0.01 suits ImageNet's long epochs. Here the running statistics would lag far behind the weights.
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.BatchNorm2d):
+            layer.momentum = 0.1
     optimizer = torch.optim.SGD(network.parameters(), LEARNING_RATE)
     best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
     done, best_f1 = torch.tensor(0), torch.tensor(-1.0)

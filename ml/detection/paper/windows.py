@@ -49,7 +49,8 @@ class WindowClassifier(nn.Module):
         pictures = interpolate(windows[:, None].float(), (_SIDE_PX, _SIDE_PX), mode="bilinear")
         pictures = (pictures - self.mean) / self.sd
         with torch.autocast("cuda", torch.bfloat16 if self.training else torch.float16, enabled=windows.is_cuda):
-            layout = torch.channels_last if windows.is_cuda else torch.contiguous_format
+            # Inference on a CPU is the benchmark's yardstick, so it runs as torchvision gives it.
+            layout = torch.channels_last if windows.is_cuda or self.training else torch.contiguous_format
             logits: torch.Tensor = self.backbone(pictures.contiguous(memory_format=layout))
         return logits.float()
 
