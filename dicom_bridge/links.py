@@ -9,7 +9,7 @@ from typing import Any
 from pynetdicom import evt
 from pynetdicom.ae import ApplicationEntity
 from pynetdicom.association import Association
-from pynetdicom.pdu_primitives import P_DATA, MaximumLengthNotification
+from pynetdicom.pdu_primitives import P_DATA, MaximumLengthNotification, SCP_SCU_RoleSelectionNegotiation
 from pynetdicom.presentation import PresentationContext
 
 from dicom_bridge.peers import Peer, PeerError
@@ -61,7 +61,11 @@ def limit_socket(association: Association, timeout_s: float) -> None:
 
 @contextmanager
 def associate(
-    peer: Peer, calling_ae_title: str, contexts: Sequence[PresentationContext], handlers: Sequence[Any] = ()
+    peer: Peer,
+    calling_ae_title: str,
+    contexts: Sequence[PresentationContext],
+    handlers: Sequence[Any] = (),
+    roles: Sequence[SCP_SCU_RoleSelectionNegotiation] = (),
 ) -> Iterator[Association]:
     """An established association, or a PeerError that says why there is none."""
     entity = new_entity(calling_ae_title)
@@ -82,6 +86,7 @@ def associate(
             list(contexts),
             ae_title=peer.ae_title,
             max_pdu=MAX_PDU_BYTES,
+            ext_neg=list(roles),
             tls_args=(peer.tls.context(server=False), peer.host) if peer.tls else None,
             evt_handlers=[(evt.EVT_CONN_OPEN, on_open), *handlers],
         )

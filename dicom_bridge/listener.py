@@ -19,8 +19,10 @@ from pynetdicom.presentation import PresentationContext, build_context
 from pynetdicom.transport import RequestHandler, ThreadedAssociationServer
 
 from dicom_bridge.commitment import PUSH_MODEL, OnCommitment, take_report
+from dicom_bridge.frames import FRAME_CLASSES, FRAME_SYNTAXES
 from dicom_bridge.links import limit_socket, new_entity
 from dicom_bridge.peers import Caller, Tls
+from dicom_bridge.retrieval import FETCHED_CLASSES
 from dicom_bridge.sender import TRANSFER_SYNTAXES, VERIFICATION
 from dicom_bridge.spool import Spool, SpoolRules, Spools
 from manometry.errors import Refusal
@@ -63,7 +65,11 @@ class ListenerRules:
     storage_classes: tuple[str, ...]
     spool: SpoolRules
     committers: tuple[Caller, ...] = ()
-    """Archives that may report on storage commitment, and do nothing else."""
+    """Archives that may report on storage commitment."""
+    movers: tuple[Caller, ...] = ()
+    """Archives that may store the classes that we fetch, in answer to a C-MOVE."""
+    endoscopes: tuple[Caller, ...] = ()
+    """Those of the senders that may also store still pictures."""
     tls: Tls | None = None
     max_associations: int = 16
     timeout_s: float = 60
@@ -171,17 +177,24 @@ class Listener:
         title = request.calling_ae_title
         sender = next((caller for caller in rules.senders if caller.matches(title, address)), None)
         committer = next((caller for caller in rules.committers if caller.matches(title, address)), None)
+        mover = next((caller for caller in rules.movers if caller.matches(title, address)), None)
         for ended in [known for known in list(self._open) if not known.is_alive()]:
             self._forget(ended)
         with self._lock:
-            if not (caller := sender or committer):
+            if not (caller := sender or committer or mover):
                 rejection, reason = UNKNOWN_CALLER, "not a listed sender"
             elif request.called_ae_title.strip() != rules.ae_title:
                 rejection, reason = WRONG_CALLED_TITLE, "wrong called AE title"
             elif len(self._open) >= rules.max_associations:
                 rejection, reason = TOO_MANY, "too many associations"
             else:
-                offered = _contexts([VERIFICATION, *(rules.storage_classes if sender else ())])
+                classes = {
+                    VERIFICATION,
+                    *(rules.storage_classes if sender else ()),
+                    *(FETCHED_CLASSES if mover else ()),
+                }
+                pictures = FRAME_CLASSES if sender in rules.endoscopes else ()
+                offered = _contexts(classes - set(pictures)) + _contexts(pictures, FRAME_SYNTAXES)
                 if committer:
                     offered += _contexts([PUSH_MODEL])
                     offered[-1].scu_role = offered[-1].scp_role = True
@@ -220,7 +233,7 @@ class Listener:
     def _take(self, event: evt.Event, spool: Spool, sender: Caller) -> None:
         assert isinstance(event.request, C_STORE)
         sop_class, sop_uid = str(event.request.AffectedSOPClassUID), str(event.request.AffectedSOPInstanceUID)
-        if sop_class != event.context.abstract_syntax or sop_class not in self._rules.storage_classes:
+        if sop_class != event.context.abstract_syntax or sop_class in (VERIFICATION, PUSH_MODEL):
             raise NotStored(NOT_AUTHORISED, "the class was not negotiated")
         spool.finish()
         if spool.fault == "no room":
@@ -239,5 +252,5 @@ class Listener:
         self._on_refusal(ae_title, address, reason)
 
 
-def _contexts(classes: Iterable[str]) -> list[PresentationContext]:
-    return [build_context(sop_class, list(TRANSFER_SYNTAXES)) for sop_class in classes]
+def _contexts(classes: Iterable[str], syntaxes: Iterable[str] = TRANSFER_SYNTAXES) -> list[PresentationContext]:
+    return [build_context(sop_class, list(syntaxes)) for sop_class in classes]

@@ -1,6 +1,7 @@
 """Finding the patient and study of an accession number, by C-FIND."""
 
 from pydicom import Dataset
+from pynetdicom.association import Association
 from pynetdicom.presentation import build_context
 
 from dicom_bridge.identity import read_identity
@@ -54,17 +55,21 @@ def find_in_archive(accession: str, peer: Peer, calling_ae_title: str) -> list[I
 
 
 def find(query: Dataset, model: str, peer: Peer, calling_ae_title: str) -> list[Dataset]:
+    with associate(peer, calling_ae_title, [build_context(model, list(TRANSFER_SYNTAXES))]) as association:
+        return answers_to(association, query, model, peer)
+
+
+def answers_to(association: Association, query: Dataset, model: str, peer: Peer) -> list[Dataset]:
     """Every answer, or a PeerError: a list that was cut short could hide a second match."""
     answers: list[Dataset] = []
-    with associate(peer, calling_ae_title, [build_context(model, list(TRANSFER_SYNTAXES))]) as association:
-        for status, answer in association.send_c_find(query, model):
-            code = status.get("Status")
-            if code == 0:
-                return answers
-            if code not in PENDING or answer is None or len(answers) == MAX_ANSWERS:
-                break
-            answers.append(answer)
-        association.abort()
+    for status, answer in association.send_c_find(query, model):
+        code = status.get("Status")
+        if code == 0:
+            return answers
+        if code not in PENDING or answer is None or len(answers) == MAX_ANSWERS:
+            break
+        answers.append(answer)
+    association.abort()
     raise PeerError(f"{peer} did not complete the query" + (f" (status {code:04X})" if code else ""))
 
 

@@ -1,7 +1,7 @@
-"""DICOMweb: STOW-RS to store, QIDO-RS to look up."""
+"""DICOMweb: STOW-RS to store, QIDO-RS to look up, WADO-RS to fetch."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from pydicom import Dataset, dcmread
 
 from dicom_bridge.peers import PeerError, Tls
 from dicom_bridge.queries import COMMON_KEYS, STUDY_KEYS, distinct_matches
+from dicom_bridge.retrieval import RETURN_KEYS, Address, Find, Level
 from dicom_bridge.sender import DicomFile, Receipt, status_error
 from manometry.identity import Identity
 
@@ -64,6 +65,34 @@ def find_on_web(accession: str, peer: WebPeer) -> list[Identity]:
             search_filters={"AccessionNumber": accession}, fields=[*COMMON_KEYS, *STUDY_KEYS]
         )
         return distinct_matches([Dataset.from_json(study) for study in found], accession)
+
+
+@dataclass(frozen=True)
+class WebArchive:
+    peer: WebPeer
+
+    @contextmanager
+    def finder(self) -> Iterator[Find]:
+        with _client(self.peer) as client:
+
+            def find(level: Level, keys: dict[str, str]) -> list[Dataset]:
+                filters = dict(keys)
+                within = [filters.pop(key) for key in ("StudyInstanceUID", "SeriesInstanceUID") if key in keys]
+                kind = {"STUDY": "studies", "SERIES": "series", "IMAGE": "instances"}[level]
+                found = getattr(client, f"search_for_{kind}")(
+                    *within, search_filters=filters, fields=RETURN_KEYS[level], get_remaining=True
+                )
+                return [Dataset.from_json(each) for each in found]
+
+            yield find
+
+    def fetch(self, wanted: Sequence[Address]) -> list[Dataset]:
+        fetched = []
+        with _client(self.peer) as client:
+            for address in wanted:
+                with suppress(requests.HTTPError):
+                    fetched.append(client.retrieve_instance(*address))
+        return fetched
 
 
 def probe(peer: WebPeer) -> None:

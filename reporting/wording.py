@@ -173,6 +173,14 @@ def mix(series: Series) -> str:
     return f"{series.types.get(kind, 0):,}/{series.evaluable:,} {kind}"
 
 
+def junction_finding(fold_distance_share: float | None) -> str:
+    found = "No gastric folds were found."
+    if fold_distance_share is not None:
+        found = f"From the Z-line to the folds is {100 * fold_distance_share:.0f} % of the junction's diameter."
+    caveat = "The outlines are automatic and no diagnosis. The folds and the distance are not validated on real frames."
+    return f"{found} {caveat}"
+
+
 def certainty(diagnosis: Diagnosis) -> str:
     if not diagnosis.label:
         return ""

@@ -126,7 +126,7 @@ def rerun(
 
 
 def dismiss(store: Store, job_id: int, actor: str) -> str:
-    """Take a job off the list of those that need a person. Its files stay."""
+    """Take a job off the list of those that need a person. Its files stay, but no later report uses them."""
     with store.write() as db:
         job = find_job(db, job_id)
         move(db, job, Move.DISMISS, f"dismissed by {actor}" + (f" ({job.cause})" if job.cause else ""), actor=actor)

@@ -39,6 +39,7 @@ class ListenerSettings(Model):
 
 
 class Sender(Caller):
+    endoscopy: bool = False
     catheter: str | None = None
     system: SystemName | None = None
 
@@ -157,6 +158,17 @@ class JobSettings(Model):
     stuck_s: float = Field(default=900, gt=0)
 
 
+class PriorSettings(Model):
+    retrieve: Annotated[Literal["auto", "get", "move", "off"], _any_case] = "auto"
+    wait_s: float = Field(default=15, gt=0)
+
+    @property
+    def methods(self) -> tuple[Literal["get", "move"], ...]:
+        if self.retrieve == "auto":
+            return "get", "move"
+        return () if self.retrieve == "off" else (self.retrieve,)
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="DEGLUT_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", frozen=True
@@ -173,6 +185,7 @@ class Settings(BaseSettings):
     destinations: tuple[Destination, ...] = ()
     monitor: MonitorSettings = Field(default_factory=MonitorSettings)
     jobs: JobSettings = Field(default_factory=JobSettings)
+    priors: PriorSettings = Field(default_factory=PriorSettings)
     analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
     report: ReportSettings = Field(default_factory=ReportSettings)
 

@@ -18,6 +18,13 @@ SeriesName = Literal["wet_supine", "wet_upright", "wet_unstated", "all", "meal",
 Subject = SeriesName | Literal["rest", "rdc"]
 
 
+def dicom_date(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        return None
+
+
 class _WithPictures(Model):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
@@ -89,12 +96,7 @@ class Visit(_WithPictures):
 
     @property
     def day(self) -> date | None:
-        if self.start:
-            return self.start.date()
-        try:
-            return date.fromisoformat(self.identity.study_date)
-        except ValueError:
-            return None
+        return self.start.date() if self.start else dicom_date(self.identity.study_date)
 
     def series_named(self, name: str) -> Series | None:
         return next((series for series in self.series if series.name == name), None)
@@ -138,6 +140,8 @@ class PriorSearch(Model):
 class EndoscopyFrame(_WithPictures):
     """The clearest view of the junction in the patient's latest endoscopy, with its outlines."""
 
+    format_version: Literal[1] = 1
+    """The service also stores it by itself."""
     day: date | None
     study_uid: str
     overlay: bytes

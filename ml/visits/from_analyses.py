@@ -74,7 +74,7 @@ def write_manifest(paths: Sequence[Path], labels: Labels, out: Path) -> Iterator
         raise Refusal("no analysis has a patient ID, a date and swallows")
     (out / "views").mkdir(parents=True, exist_ok=True)
     several_issuers = len({issuer for _, issuer in patients}) > 1
-    rows = []
+    rows: list[list[object]] = []
     for (patient_id, issuer), reports in sorted(patients.items()):
         patient = f"{patient_id}@{issuer}" if several_issuers else patient_id
         for visit in latest_versions(reports):

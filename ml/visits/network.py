@@ -94,12 +94,12 @@ class Siamese(nn.Module):
         features = self._features(torch.cat(list(courses)), lengths, shift=fusion == "shift")
         logits: Tensor
         if fusion == "lstm":
-            _, (final, _) = self.joint(pack_sequence(list(features.split(lengths)), enforce_sorted=False))
+            _, (final, _) = self.joint(pack_sequence(list(torch.split(features, lengths)), enforce_sorted=False))
             logits = self.classes(torch.cat(list(final), 1))
         elif fusion == "average":
-            logits = torch.stack([each.mean(0) for each in self.classes(self.joint(features)).split(lengths)])
+            logits = torch.stack([each.mean(0) for each in torch.split(self.classes(self.joint(features)), lengths)])
         else:
-            fused = [each.amax(0) if fusion == "pooling" else each[-1] for each in features.split(lengths)]
+            fused = [each.amax(0) if fusion == "pooling" else each[-1] for each in torch.split(features, lengths)]
             logits = self.classes(self.joint(torch.stack(fused)))
         return logits
 
@@ -107,7 +107,7 @@ class Siamese(nn.Module):
         maps = views.flatten(0, 1)[:, None]
         for index, block in enumerate(self.blocks):
             if shift and index:
-                maps = temporal_shift(maps.unflatten(0, (-1, 2)), lengths).flatten(0, 1)
+                maps = temporal_shift(torch.unflatten(maps, 0, (-1, 2)), lengths).flatten(0, 1)
             maps = block(maps)
         features: Tensor = self.view(maps.flatten(1))
         return features.reshape(len(views), -1)

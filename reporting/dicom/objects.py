@@ -14,7 +14,7 @@ from dicom_bridge.identity import new_instance
 from dicom_bridge.uids import COMPREHENSIVE_SR, ENCAPSULATED_PDF, SECONDARY_CAPTURE, derived_uid
 from manometry.identity import Identity, SourcePart
 
-_SERIES = {SECONDARY_CAPTURE: (9001, "OT"), ENCAPSULATED_PDF: (9002, "DOC"), COMPREHENSIVE_SR: (9003, "SR")}
+SERIES = {SECONDARY_CAPTURE: (9001, "OT"), ENCAPSULATED_PDF: (9002, "DOC"), COMPREHENSIVE_SR: (9003, "SR")}
 
 
 def instance_uid(fingerprint: str, sop_class_uid: str, number: int = 1) -> str:
@@ -59,7 +59,7 @@ class Edition:
     def instance(self, sop_class_uid: str, kind: str, number: int = 1) -> Dataset:
         uids = instance_uid(self.fingerprint, sop_class_uid, number), series_uid(self.fingerprint, sop_class_uid)
         dataset = new_instance(self.identity, sop_class_uid, *uids)
-        dataset.SeriesNumber, dataset.Modality = _SERIES[sop_class_uid]
+        dataset.SeriesNumber, dataset.Modality = SERIES[sop_class_uid]
         dataset.SeriesDescription, dataset.InstanceNumber = f"{self.description}, {kind}", number
         # The study's time zone, where it names one, holds for every time in the object.
         offset = re.fullmatch(r"[+-][01]\d[0-5]\d", self.identity.utc_offset)
@@ -86,11 +86,15 @@ class Edition:
 
     def capture(self, image: Image, number: int, comment: str) -> Dataset:
         dataset = self._derived(SECONDARY_CAPTURE, "pictures", number)
-        dataset.ImageType, dataset.ImageComments = ["DERIVED", "SECONDARY"], comment
-        dataset.BodyPartExamined, dataset.PatientOrientation = "ESOPHAGUS", ""
-        dataset.SamplesPerPixel, dataset.PhotometricInterpretation, dataset.PlanarConfiguration = 3, "RGB", 0
-        dataset.Columns, dataset.Rows = image.size
-        dataset.BitsAllocated, dataset.BitsStored, dataset.HighBit, dataset.PixelRepresentation = 8, 8, 7, 0
-        pixels = image.tobytes()
-        dataset.add_new("PixelData", "OB", pixels + b"\0" * (len(pixels) % 2))
+        set_picture(dataset, image, comment)
         return dataset
+
+
+def set_picture(dataset: Dataset, image: Image, comment: str) -> None:
+    dataset.ImageType, dataset.ImageComments = ["DERIVED", "SECONDARY"], comment
+    dataset.BodyPartExamined, dataset.PatientOrientation = "ESOPHAGUS", ""
+    dataset.SamplesPerPixel, dataset.PhotometricInterpretation, dataset.PlanarConfiguration = 3, "RGB", 0
+    dataset.Columns, dataset.Rows = image.size
+    dataset.BitsAllocated, dataset.BitsStored, dataset.HighBit, dataset.PixelRepresentation = 8, 8, 7, 0
+    pixels = image.tobytes()
+    dataset.add_new("PixelData", "OB", pixels + b"\0" * (len(pixels) % 2))

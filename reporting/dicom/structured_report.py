@@ -72,8 +72,8 @@ def _evaluations(study: Study) -> Iterator[Dataset]:
     if comparison := analysis.comparison:
         yield from items.texts(concepts.PRIOR_SUMMARY, [earlier.summary(comparison), *comparison.notes])
     if frame := analysis.endoscopy:
-        described = f"{earlier.endoscopy_day(frame)}, study {frame.study_uid}. {earlier.endoscopy_finding(frame)}"
-        yield items.text(concepts.ENDOSCOPY, described)
+        finding = wording.junction_finding(frame.fold_distance_share)
+        yield items.text(concepts.ENDOSCOPY, f"{earlier.endoscopy_day(frame)}, study {frame.study_uid}. {finding}")
     yield from items.texts(concepts.CORRECTION, analysis.provenance.corrections)
     yield from items.texts(codes.COMMENT, (f"{label}: {text}" for label, text in facts.history(analysis.history)))
     yield items.text(codes.COMMENT, wording.DISCLAIMER)

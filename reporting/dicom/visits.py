@@ -8,7 +8,8 @@ from pydicom.dataset import Dataset
 
 from dicom_bridge import codes
 from dicom_bridge.codes import Code
-from dicom_bridge.identity import read_identity
+from dicom_bridge.identity import read_identity, text_of
+from dicom_bridge.uids import COMPREHENSIVE_SR
 from manometry.analysis import LABEL_NAMES, Analysis
 from manometry.comparison.condense import visit_of, worth_comparing
 from manometry.comparison.visit import Drink, Prior, Rest, Series, SeriesName, Visit
@@ -16,6 +17,7 @@ from manometry.errors import Refusal
 from manometry.findings import SwallowType
 from reporting import wording
 from reporting.dicom import concepts, items
+from reporting.dicom.objects import SERIES
 
 _TEXTS = {
     "fingerprint": concepts.FINGERPRINT,
@@ -61,6 +63,12 @@ def describe_prior(prior: Prior) -> Iterator[Dataset]:
             if field in change.differences:
                 content.append(items.num(difference, change.differences[field], unit))
         yield items.container(concepts.COMPARISON, [*content, *items.texts(concepts.WITHHELD, [change.withheld])])
+
+
+def may_hold_reports(series: Dataset) -> bool:
+    """From a query's answer about an SR series. An archive may leave out, or change, the number or the description."""
+    number, description = text_of(series, "SeriesNumber"), text_of(series, "SeriesDescription")
+    return number in ("", str(SERIES[COMPREHENSIVE_SR][0])) or description.startswith("Manometry report")
 
 
 def is_report(dataset: Dataset) -> bool:

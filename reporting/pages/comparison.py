@@ -201,7 +201,7 @@ def endoscopy(study: Study, width: float) -> list[Block]:
         *paragraph(f"Endoscopy of {earlier.endoscopy_day(frame)}", width / 2, SMALL_STRONG),
         *paragraph("The frame that shows the junction most clearly. The others are in that study.", width / 2, SMALL),
         Block(4),
-        *paragraph(earlier.endoscopy_finding(frame), width / 2, SMALL),
+        *paragraph(wording.junction_finding(frame.fold_distance_share), width / 2, SMALL),
     ]
     picture = _picture(frame.overlay, width / 2 - 12, 200)
     return [*heading(titles.ENDOSCOPY, width), side_by_side([(0, [picture]), (width / 2, text)])]

@@ -66,12 +66,3 @@ def _step(name: str, then: float | None, now: float | None, difference: float | 
 
 def endoscopy_day(frame: EndoscopyFrame) -> str:
     return wording.day(frame.day) if frame.day else "unknown date"
-
-
-def endoscopy_finding(frame: EndoscopyFrame) -> str:
-    share = frame.fold_distance_share
-    distance = f"From the Z-line to the folds is {number(100 * (share or 0), 0, '%')} of the junction's diameter."
-    return (
-        f"{'No gastric folds were found.' if share is None else distance} The outlines are automatic and no diagnosis. "
-        "The folds and the distance are not validated on real frames."
-    )

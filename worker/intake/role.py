@@ -7,16 +7,20 @@ from functools import partial
 from sqlalchemy import select
 
 from dicom_bridge.arrivals import WAVEFORM_CLASSES, look_at
+from dicom_bridge.frames import FRAME_CLASSES, look_at_frame
+from dicom_bridge.inbox import Inbox
 from dicom_bridge.listener import CANNOT_UNDERSTAND, DOES_NOT_MATCH, Arrival, Listener, ListenerRules, NotStored
 from dicom_bridge.peers import Caller
 from dicom_bridge.spool import SpoolRules
 from dicom_bridge.uids import COMPREHENSIVE_SR, ENCAPSULATED_PDF, SECONDARY_CAPTURE
 from manometry.errors import Refusal
 from worker.chores import process_name, repeat, stop_on_signals
+from worker.intake.frames import file_frame
 from worker.intake.matching import match_waiting_jobs
 from worker.intake.watcher import Watcher
 from worker.intake.waveforms import file_waveform, keep_settling
 from worker.queues.deliver import record_commitment
+from worker.settings import Sender
 from worker.store.database import Store
 from worker.store.folder import remove
 from worker.store.leases import BEAT_S, beat, sign_off
@@ -31,19 +35,51 @@ AUDIT_REFUSALS_EVERY_S = 60
 
 
 def receive(store: Store, arrival: Arrival) -> None:
-    if arrival.sop_class in OUTPUT_CLASSES:
-        # An archive that routes our results back would retry for ever if they were refused.
+    if arrival.sop_class in WAVEFORM_CLASSES:
+        _receive_waveform(store, arrival)
+    elif Inbox(store.folder.scratch).offer(arrival.sop_uid, arrival.path) or _is_returned(store, arrival):
+        pass
+    elif arrival.sop_class in FRAME_CLASSES and isinstance(arrival.sender, Sender) and arrival.sender.endoscopy:
+        _receive_frame(store, arrival)
+    else:
+        raise NotStored(DOES_NOT_MATCH, "only waveforms are accepted")
+
+
+def _is_returned(store: Store, arrival: Arrival) -> bool:
+    """An archive that routes our results back would retry for ever if they were refused."""
+    with store.write() as db:
+        if known := db.scalars(select(File).where(File.sop_uid == arrival.sop_uid, File.role == "output")).first():
+            count(db, "returned")
+        return known is not None
+
+
+def _receive_frame(store: Store, arrival: Arrival) -> None:
+    try:
+        frame = look_at_frame(arrival.path)
+    except Refusal as refusal:
+        raise NotStored(CANNOT_UNDERSTAND, str(refusal)) from None
+    _check_request(arrival, frame.sop_class, frame.sop_uid)
+    if frame.ours:
         with store.write() as db:
-            if not db.scalars(select(File).where(File.sop_uid == arrival.sop_uid, File.role == "output")).first():
-                raise NotStored(DOES_NOT_MATCH, "only waveforms are accepted")
             count(db, "returned")
         return
+    if not frame.identity.patient_id.strip() or not frame.identity.study_uid:
+        raise NotStored(DOES_NOT_MATCH, "a picture needs a patient ID and a study UID")
+    arrival.wait_for_disk()
+    file_frame(store, arrival.path, frame, arrival.sender.ae_title)
+
+
+def _check_request(arrival: Arrival, sop_class: str, sop_uid: str) -> None:
+    if (sop_class, sop_uid) != (arrival.sop_class, arrival.sop_uid):
+        raise NotStored(DOES_NOT_MATCH, "the data set's class or UID differs from the request's")
+
+
+def _receive_waveform(store: Store, arrival: Arrival) -> None:
     try:
         waveform = look_at(arrival.path)
     except Refusal:
         raise NotStored(CANNOT_UNDERSTAND, "the waveform is damaged or truncated") from None
-    if (waveform.sop_class, waveform.sop_uid) != (arrival.sop_class, arrival.sop_uid):
-        raise NotStored(DOES_NOT_MATCH, "the data set's class or UID differs from the request's")
+    _check_request(arrival, waveform.sop_class, waveform.sop_uid)
     arrival.wait_for_disk()
     file_waveform(store, arrival.path, waveform, arrival.sender.ae_title, {"sender_host": arrival.sender.host})
 
@@ -71,6 +107,7 @@ class _Refusals:
 def make_listener(store: Store) -> Listener:
     settings, own = store.settings, store.settings.listener
     committing = [target.peer for target in settings.targets if target.commitment]
+    moving = [settings.archive.peer] if settings.archive and "move" in settings.priors.methods else []
     rules = ListenerRules(
         address=(own.host, own.port),
         ae_title=own.ae_title,
@@ -78,6 +115,8 @@ def make_listener(store: Store) -> Listener:
         storage_classes=STORAGE_CLASSES,
         spool=SpoolRules(store.folder.incoming, int(own.max_size_mb * 1e6), store.folder.has_room),
         committers=tuple(Caller(ae_title=peer.ae_title, host=peer.host) for peer in committing if peer),
+        movers=tuple(Caller(ae_title=peer.ae_title, host=peer.host) for peer in moving if peer),
+        endoscopes=tuple(sender for sender in settings.senders if sender.endoscopy),
         tls=own.tls,
         max_associations=own.max_associations,
         timeout_s=own.timeout_s,

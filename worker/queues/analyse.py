@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from celery.exceptions import SoftTimeLimitExceeded
 from sqlalchemy.orm import Session
@@ -23,13 +24,17 @@ from worker.settings import Folder, Sender, Settings
 from worker.store.database import Store
 from worker.store.folder import remove, sync
 from worker.store.leases import ANALYSIS, Lease, claim, release, renewed
-from worker.store.ledger import count, key_of, move
+from worker.store.ledger import count, key_of, move, storable
 from worker.store.schema import Case, Delivery, File, Job
 from worker.store.states import Move, State
+
+if TYPE_CHECKING:
+    from worker.queues.outline import Outlined
 
 log = logging.getLogger(__name__)
 
 NOTICE_ATTEMPTS = 2
+BEST_FRAME = "junction.json"
 PARKED_NOTICE = (
     "The analysis failed {attempts} times for a technical reason. The recording is safe. "
     "Ask the people who run deglut to look at job {job}."
@@ -46,6 +51,7 @@ class _Result:
     dicom: tuple[Path, ...] = ()
     fingerprint: str = ""
     cause: str = ""
+    outlined: "Outlined | None" = None
 
 
 def analyse_job(store: Store, job_id: int, worker: str) -> bool:
@@ -58,7 +64,8 @@ def analyse_job(store: Store, job_id: int, worker: str) -> bool:
             out.mkdir(mode=0o700)
             with store.read() as db:
                 job = db.get_one(Job, job_id)
-                attempt = _Attempt(store, job, out, lambda stage: _note_stage(store, lease, stage))
+                kind = _EndoscopyAttempt if job.case.kind == "endoscopy" else _Attempt
+                attempt = kind(store, job, out, lambda stage: _note_stage(store, lease, stage))
             _finish(store, lease, out, attempt.run())
     except Overtaken:
         pass
@@ -104,6 +111,7 @@ def origin_of(settings: Settings, case: Case) -> Sender | Folder | None:
 class _Attempt:
     def __init__(self, store: Store, job: Job, out: Path, progress: Callable[[str], None]) -> None:
         case, root = job.case, store.folder.root
+        self.store, self.case_id = store, case.id
         self.settings, self.out, self.progress = store.settings, out, progress
         self.job_id, self.attempts, self.last_cause = job.id, job.attempts, job.cause
         self.is_waveform, self.identity = case.kind == "waveform", case.identity
@@ -150,7 +158,9 @@ class _Attempt:
 
     def _report(self) -> _Result:
         from worker import pipeline
+        from worker.queues.lookback import Lookback
 
+        lookback = Lookback(self.store, self.case_id, self.identity)
         if self.is_waveform and not self.waveforms:
             self.waveforms = tuple(map(self._assigned_copy, self.request.sources, self.sources))
         request = self._with_defaults(replace(self.request, sources=self.waveforms or self.request.sources))
@@ -159,6 +169,7 @@ class _Attempt:
             write_waveform(load_recording(request, self.settings.analysis), converted, cardiac_ep=True)
             self.waveforms = (converted,)
             request = replace(request, sources=self.waveforms, identity=Identity())
+        request = replace(request, search=lookback.found)
         outputs = pipeline.run(request, self.settings.analysis, self.settings.report, self.out, self.progress)
         return _Result(Move.REPORT, (*self.waveforms, *outputs.dicom), outputs.fingerprint)
 
@@ -189,6 +200,23 @@ class _Attempt:
         return _Result(how, (*self.waveforms, *notice), cause=cause)
 
 
+class _EndoscopyAttempt(_Attempt):
+    """Its frames are only copies, so one that retention has removed is done with, and no notice is owed."""
+
+    def run(self) -> _Result:
+        from worker.queues.outline import outline_frames
+
+        if self.attempts > (allowed := self.settings.jobs.max_attempts):
+            return _Result(Move.PARK, cause=f"parked after {allowed} attempts; the last: {self.last_cause}")
+        frames = [(self.store.folder.root / file.path, file.digest) for file in self.sources if not file.removed]
+        outlined = outline_frames(frames, self.out, self.progress)
+        if outlined.unreadable == len(frames):
+            return _Result(Move.PARK, cause=outlined.summary, outlined=outlined)
+        if outlined.best:
+            (self.out / BEST_FRAME).write_text(outlined.best.model_dump_json(), encoding="utf-8")
+        return _Result(Move.REPORT, outlined.overlays, outlined=outlined)
+
+
 def _finish(store: Store, lease: Lease, out: Path, result: _Result) -> None:
     """The outputs are made once: from here on only these bytes are sent."""
     for path in (*out.rglob("*"), out):
@@ -211,9 +239,22 @@ def _finish(store: Store, lease: Lease, out: Path, result: _Result) -> None:
             stored[new.path] = f"{job.folder}/{new.path.relative_to(out).as_posix()}"
             _register(db, store, job.case, new, stored[new.path], waveforms.get(new.path))
         move(db, job, result.how, result.cause, actor=job.worker, detail=result.fingerprint)
-        count(db, "reports" if result.how == Move.REPORT else "notices")
+        if result.outlined:
+            _finish_endoscopy(db, store, job, result.outlined)
+        else:
+            count(db, "reports" if result.how == Move.REPORT else "notices")
         for target in store.settings.targets if files else ():
             db.add(Delivery(job=job, destination=target.name, state=State.PENDING, paths=list(stored.values())))
+
+
+def _finish_endoscopy(db: Session, store: Store, job: Job, outlined: "Outlined") -> None:
+    job.case.label = storable(f"endoscopy, {outlined.summary}")
+    if outlined.best:
+        best = store.folder.root / job.folder / BEST_FRAME
+        size_bytes, path = best.stat().st_size, store.folder.keep_input(best, BEST_FRAME)
+        db.add(File(case=job.case, role="junction", path=path, size_bytes=size_bytes, digest=outlined.best_digest))
+    elif job.state == State.DELIVERING:  # With nothing to deliver.
+        move(db, job, Move.COMPLETE, actor=job.worker)
 
 
 def _register(db: Session, store: Store, case: Case, file: DicomFile, path: str, waveform: Waveform | None) -> None:

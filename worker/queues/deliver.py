@@ -81,7 +81,7 @@ def _attempt(store: Store, lease: Lease, errors: list[Refusal]) -> None:
         if not isinstance(held := lease.held(db), Delivery):
             return
         held.paths = list(files)
-        held.transaction_uid = transaction_uid if target.commitment and not errors else ""
+        held.transaction_uid = transaction_uid if target.commitment and files and not errors else ""
     if held.transaction_uid and target.peer:
         request_commitment(list(files.values()), transaction_uid, target.peer, title, partial(record_commitment, store))
 

@@ -10,7 +10,8 @@ from io import BytesIO
 
 from PIL import Image
 from pydicom import Dataset
-from sqlalchemy import select
+from sqlalchemy import or_, select
+from sqlalchemy.orm import Session
 
 from dicom_bridge.identity import text_of
 from dicom_bridge.inbox import Inbox
@@ -28,7 +29,7 @@ from reporting.dicom.objects import instance_uid
 from reporting.dicom.visits import is_report, may_hold_reports, read_visit
 from worker.priors import Found
 from worker.store.database import Store
-from worker.store.schema import Case
+from worker.store.schema import Case, File
 from worker.store.states import State
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,7 @@ class Lookback:
         self._archived: list[Visit] = []
         self._frames: list[EndoscopyFrame] = []
         self._known_uids: set[str] = set()
+        self._awaited: set[str] = set()
         self._failure = f"the archive did not answer within {self._wait_s:g} s"
         self._read_store(case_id)
         self._thread = threading.Thread(target=self._search, name="priors", daemon=True)
@@ -54,6 +56,8 @@ class Lookback:
     def found(self) -> Found:
         self._thread.join(max(self._deadline - time.monotonic(), 0))
         failure = self._failure
+        if not failure and self._awaited - {visit.fingerprint for visit in self._archived}:
+            failure = "an earlier report was made, but the archive no longer gives its measurements"
         best = max(self._frames, key=lambda frame: (frame.day or date.min, frame.quality), default=None)
         return Found([*self._archived, *self._stored], PriorSearch(complete=not failure, reason=failure), best)
 
@@ -61,20 +65,22 @@ class Lookback:
         patient, root = self._patient, self._store.folder.root
         same = select(Case).where(Case.patient_id == patient.patient_id, Case.issuer == patient.issuer)
         with self._store.read() as db:
-            cases = db.scalars(same.order_by(Case.id)).all()
+            cases = [case for case in db.scalars(same.order_by(Case.id)) if not other_patient(patient, case.identity)]
             reports = {
                 case.id: [job for job in case.jobs if job.fingerprint and job.state != State.DISMISSED]
                 for case in cases
             }
-            standing = [case for case in cases if not other_patient(patient, case.identity)]
-            frames = [root / file.path for case in standing for file in case.current("junction")]
+            best = [file for case in cases if _stands(case) for file in case.current("junction")]
+            frames = [root / file.path for file in best if not _also_anothers(db, file)]
         for number, jobs in reports.items():
-            with suppress(Refusal, OSError):  # Retention has removed it, so the archive has to give it.
+            try:
                 if jobs and number != case_id:
                     self._stored.append(visit_of(Analysis.load(root / jobs[-1].folder / "analysis.json")))
                 self._known_uids |= {instance_uid(job.fingerprint, COMPREHENSIVE_SR) for job in jobs}
+            except (Refusal, OSError):  # Retention has removed it, so the archive has to give it.
+                self._awaited.add(jobs[-1].fingerprint)
         for path in frames:
-            with suppress(OSError):  # A new version has just taken its place.
+            with suppress(OSError, ValueError):  # A picture is no reason to fail a report.
                 self._frames.append(EndoscopyFrame.model_validate_json(path.read_bytes()))
 
     def _search(self) -> None:
@@ -124,6 +130,16 @@ class Lookback:
                 with suppress(PeerError):  # The site may not send thumbnails.
                     thumbnails = tuple(_thumbnails(archive, visit, pictures[visit.fingerprint][:MOST_THUMBNAILS]))
                     visits[visits.index(visit)] = visit.model_copy(update={"thumbnails": thumbnails})
+
+
+def _stands(case: Case) -> bool:
+    return case.jobs[-1].state != State.DISMISSED
+
+
+def _also_anothers(db: Session, frame: File) -> bool:
+    """Whether the same picture also came under another patient. Then nobody knows whose it is."""
+    others = or_(Case.patient_id != frame.case.patient_id, Case.issuer != frame.case.issuer)
+    return any(map(_stands, db.scalars(select(Case).join(File).where(File.digest == frame.digest, others))))
 
 
 def _made(report: Dataset) -> str:

@@ -22,6 +22,7 @@ _KEPT_PX = 720
 class Outlined:
     overlays: tuple[Path, ...]
     best: EndoscopyFrame | None
+    best_digest: str
     unreadable: int
     summary: str
 
@@ -30,7 +31,7 @@ def outline_frames(frames: Sequence[tuple[Path, str]], out: Path, progress: Call
     """Each frame comes with its digest."""
     overlays: list[Path] = []
     best: EndoscopyFrame | None = None
-    faults = []
+    faults, best_digest = [], ""
     for number, (path, digest) in enumerate(frames, 1):
         progress(f"outlining frame {number} of {len(frames)}")
         try:
@@ -46,6 +47,7 @@ def outline_frames(frames: Sequence[tuple[Path, str]], out: Path, progress: Call
         overlays.append(out / f"overlay-{number:03}.dcm")
         overlay_capture(header, digest, image, junction_finding(share)).save_as(overlays[-1], enforce_file_format=True)
         if best is None or junction.quality > best.quality:
+            best_digest = digest
             image.thumbnail((_KEPT_PX, _KEPT_PX))
             image.save(encoded := BytesIO(), "JPEG", quality=88, subsampling=0)
             best = EndoscopyFrame(
@@ -57,4 +59,4 @@ def outline_frames(frames: Sequence[tuple[Path, str]], out: Path, progress: Call
             )
     summary = f"the junction is seen in {len(overlays)} of {counted(len(frames), 'frame')}"
     summary += f"; {len(faults)} cannot be read ({faults[0]})" if faults else ""
-    return Outlined(tuple(overlays), best, len(faults), summary)
+    return Outlined(tuple(overlays), best, best_digest, len(faults), summary)

@@ -22,6 +22,8 @@ def is_archived(case: Case) -> bool:
     deliveries = [delivery for job in case.jobs for delivery in job.live_deliveries]
     if any(job.state not in FINISHED for job in case.jobs) or any(each.state != State.STORED for each in deliveries):
         return False
+    if case.kind == "endoscopy":  # The frames are copies, and the archive has their overlays.
+        return case.jobs[-1].state == State.DELIVERED
     delivered = {path for delivery in deliveries for path in delivery.paths}
     files = [file for file in case.files if file.path in delivered]
     if not all(file.path in delivered or file.removed for file in case.files if file.sop_class == ENCAPSULATED_PDF):
@@ -45,7 +47,7 @@ def _is_spare_copy(db: Session, case: Case) -> bool:
 
 
 def apply_retention(store: Store) -> None:
-    """Diaries, histories and corrections stay: they are small, and no archive has them."""
+    """Diaries, histories, corrections and each endoscopy's best frame stay: they are small, and are needed again."""
     cutoff = time.time() - store.settings.jobs.keep_days * DAY_S
     recent = select(Job.case_id).where(Job.changed_at > cutoff)
     with store.read() as db:

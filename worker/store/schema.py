@@ -25,13 +25,13 @@ class Case(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[str]
-    """`waveform` or `export`."""
+    """`waveform`, `export`, or `endoscopy` for the frames of one study."""
     key: Mapped[str] = mapped_column(index=True)
     """Equal for input that may belong to the same recording."""
     origin: Mapped[str]
     """The sender's AE title, or the watched folder's name."""
     label: Mapped[str] = mapped_column(default="")
-    """The export's file name, which may name a patient."""
+    """The export's file name, which may name a patient; or what an endoscopy showed."""
     patient_id: Mapped[str] = mapped_column(default="", index=True)
     issuer: Mapped[str] = mapped_column(default="")
     identity_fields: Mapped[dict[str, Any]] = mapped_column(default=dict)
@@ -62,7 +62,7 @@ class File(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), index=True)
     role: Mapped[str]
-    """`source`, `output`, `sidecar`, `diary`, `history` or `corrections`."""
+    """`source`, `output`, `sidecar`, `diary`, `history`, `corrections`, or an endoscopy's best `junction`."""
     path: Mapped[str]
     """Below the data folder."""
     size_bytes: Mapped[int] = mapped_column(BigInteger)

@@ -7,8 +7,9 @@ from pydicom.uid import UID, AllTransferSyntaxes, UID_dictionary
 from pynetdicom import AE
 
 from dicom_bridge import listener as listening
-from dicom_bridge import queries
+from dicom_bridge import queries, retrieval
 from dicom_bridge.commitment import PUSH_MODEL
+from dicom_bridge.frames import FRAME_CLASSES
 from dicom_bridge.sender import VERIFICATION, status_error
 from manometry.settings import CHICAGO_IRP_LIMITS
 from tests.needs import ROOT
@@ -36,18 +37,26 @@ def negotiate(tmp_path_factory):
         association.release()
         return association
 
-    with make_listener(open_store(tmp_path_factory.mktemp("conformance"))) as listener:
+    senders = [{"ae_title": "MANOMETRY", "host": HOST}, {"ae_title": "SCOPE", "host": HOST, "endoscopy": True}]
+    with make_listener(open_store(tmp_path_factory.mktemp("conformance"), senders=senders)) as listener:
         yield negotiate
 
 
 def test_the_listener_accepts_the_stated_classes_and_no_other(negotiate):
     known = [uid for uid, entry in UID_dictionary.items() if entry[1] == "SOP Class"]
     batches = [[(uid, "1.2.840.10008.1.2") for uid in known[at : at + 128]] for at in range(0, len(known), 128)]
-    accepted = {cx.abstract_syntax for batch in batches for cx in negotiate(batch).accepted_contexts}
+    accepted, from_scope, from_archive = (
+        {cx.abstract_syntax for batch in batches for cx in negotiate(batch, title).accepted_contexts}
+        for title in ("MANOMETRY", "SCOPE", "PACS")
+    )
     rows = table("SOP class")
-    assert accepted == {uid for _, uid, scp, _ in rows if scp != "no"}
-    assert set(OUTPUT_CLASSES) == {uid for _, uid, scp, _ in rows if scp == "own"}
+    assert accepted == {uid for _, uid, scp, _ in rows if scp not in ("no", "endoscopy")}
+    assert from_scope == {uid for _, uid, scp, _ in rows if scp != "no"}
+    assert set(FRAME_CLASSES) == {uid for _, uid, scp, _ in rows if "endoscopy" in scp}
+    assert from_archive == {VERIFICATION, *retrieval.FETCHED_CLASSES}
+    assert set(OUTPUT_CLASSES) == {uid for _, uid, scp, _ in rows if "own" in scp}
     used = {VERIFICATION, *STORAGE_CLASSES, PUSH_MODEL, queries.WORKLIST_FIND, queries.STUDY_ROOT_FIND}
+    used |= {retrieval.STUDY_ROOT_GET, retrieval.STUDY_ROOT_MOVE}
     assert used == {uid for _, uid, _, scu in rows if scu == "yes"}
     assert all(UID(uid).name == name for name, uid, _, _ in rows)
 
@@ -57,6 +66,8 @@ def test_transfer_syntaxes(negotiate):
     each = negotiate([(STORAGE_CLASSES[0], syntax) for syntax in AllTransferSyntaxes])
     assert {cx.transfer_syntax[0] for cx in each.accepted_contexts} == set(stated)
     assert negotiate([(STORAGE_CLASSES[0], stated[::-1])]).accepted_contexts[0].transfer_syntax == stated[:1]
+    pictures = negotiate([(FRAME_CLASSES[0], syntax) for syntax in AllTransferSyntaxes], "SCOPE").accepted_contexts
+    assert {cx.transfer_syntax[0] for cx in pictures} == {*stated, *(uid for _, uid in table("For endoscopy"))}
 
 
 def test_association_parameters_and_rejections(negotiate):
@@ -82,6 +93,7 @@ def test_statuses_given_and_taken():
 def test_query_keys():
     stated = [tuple(re.findall(r"\b[A-Z][a-z]+[A-Z]\w+", keys)) for _, keys in table("Query")]
     assert stated == [queries.COMMON_KEYS, queries.WORKLIST_KEYS, queries.STUDY_KEYS]
+    assert {level: tuple(keys.split(", ")) for level, _, keys in table("Level")} == retrieval.RETURN_KEYS
 
 
 def test_the_limits_that_a_site_confirms_are_those_in_use():

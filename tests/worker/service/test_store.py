@@ -166,7 +166,7 @@ def test_retries_start_within_seconds_and_level_off():
 def test_the_state_table_is_unambiguous_and_strands_nothing():
     assert len(NEXT) == sum(len(before) for before, _, _ in MOVES)
     final = set(State) - {before for before, _ in NEXT}
-    assert final == {"delivered", "dismissed", "stored", "cancelled"}
+    assert final == {"dismissed", "stored", "cancelled"}
     assert {how for _, how in NEXT} == set(Move)
 
 

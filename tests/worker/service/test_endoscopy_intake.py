@@ -1,0 +1,101 @@
+"""Endoscopy frames, from DCMTK through the listener to a real Orthanc."""
+
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+from pydicom.encaps import encapsulate
+from pydicom.uid import JPEGBaseline8Bit, generate_uid
+
+from dicom_bridge.frames import VL_ENDOSCOPIC
+from dicom_bridge.identity import new_instance, read_identity
+from dicom_bridge.uids import SECONDARY_CAPTURE
+from manometry.analysis import Analysis
+from ml.zline.drawn import draw_junction
+from ml.zline.examine import examine
+from reporting.dicom.objects import set_picture
+from tests.analyses import changed, page_texts
+from tests.peers import HOST, acknowledged, storescu
+from tests.service import arrive, jobs_of, open_store, patient, states, waveform, work_off
+from tests.structured_reports import assert_valid
+from worker.intake.role import make_listener
+from worker.queues.lookback import Lookback
+from worker.queues.retention import apply_retention
+
+SENDERS = [{"ae_title": "MANOMETRY", "host": HOST}, {"ae_title": "SCOPE", "host": HOST, "endoscopy": True}]
+PATIENT = patient(issuer="HOSPITAL")
+GASTROSCOPY = changed(PATIENT, study_uid="1.2.826.0.1.77", study_date="20260202", accession="ENDO1")
+BLANK = np.full((240, 320, 3), 90, np.uint8)
+
+
+def frame(folder, rgb, identity=GASTROSCOPY, *, jpeg=False, **attributes):
+    dataset = new_instance(identity, VL_ENDOSCOPIC, generate_uid(), "1.2.826.0.1.78")
+    dataset.Manufacturer, dataset.Modality = "Scopes Ltd", "ES"
+    set_picture(dataset, Image.fromarray(rgb), "")
+    if jpeg:
+        Image.fromarray(rgb).save(encoded := BytesIO(), "JPEG", quality=92, subsampling=1)
+        dataset.PixelData, dataset.PhotometricInterpretation = encapsulate([encoded.getvalue()]), "YBR_FULL_422"
+        dataset["PixelData"].is_undefined_length, dataset.file_meta.TransferSyntaxUID = True, JPEGBaseline8Bit
+    dataset.update(attributes)
+    dataset.save_as(path := folder / f"{dataset.SOPInstanceUID}.dcm", enforce_file_format=True)
+    return path
+
+
+@pytest.fixture
+def service(tmp_path, orthanc):
+    store = open_store(tmp_path, archive=orthanc.settings, senders=SENDERS, jobs={"keep_days": 0})
+    with make_listener(store) as listener:
+        yield (
+            store,
+            lambda *paths, title="SCOPE", **more: acknowledged(storescu(listener.port, *paths, title=title, **more)),
+        )
+
+
+def test_overlays_return_to_the_study_and_a_later_report_shows_the_best(tmp_path, orthanc, service):
+    store, send = service
+    plain, compressed = frame(tmp_path, draw_junction(1).rgb), frame(tmp_path, draw_junction(2).rgb, jpeg=True)
+    assert send(plain, frame(tmp_path, BLANK), plain) and work_off(store) == ["delivered"]
+    assert jobs_of(store)[0].case.label == "endoscopy, the junction is seen in 1 of 2 frames"
+    assert send(compressed, options=["-xy"]) and work_off(store) == ["delivered"] * 2
+
+    overlays = {each.SourceImageSequence[0].ReferencedSOPInstanceUID: each for each in orthanc.datasets()}
+    junctions = {path.stem: examine(path) for path in (plain, compressed)}
+    assert len(orthanc.ids()) == 2 and set(overlays) == set(junctions)
+    for uid, overlay in overlays.items():
+        assert (overlay.SOPClassUID, read_identity(overlay)) == (SECONDARY_CAPTURE, GASTROSCOPY)
+        assert np.array_equal(overlay.pixel_array, junctions[uid].overlay)
+    overlay.save_as(returned := tmp_path / "returned.dcm")
+    assert_valid(returned)
+    overlay.SOPInstanceUID = overlay.file_meta.MediaStorageSOPInstanceUID = generate_uid()
+    overlay.save_as(renamed := tmp_path / "renamed.dcm")
+    assert send(returned) and send(renamed) and len(states(store)) == 2
+
+    apply_retention(store)
+    assert not list(store.folder.inputs.rglob("*.dcm"))
+    arrive(store, waveform(tmp_path, PATIENT))
+    work_off(store)
+    report = store.folder.root / jobs_of(store)[-1].folder
+    analysis, pages = Analysis.load(report / "analysis.json"), page_texts(report / "report.pdf")
+    assert analysis.endoscopy.quality == max(junction.quality for junction in junctions.values())
+    assert "Endoscopy 2 Feb 2026" in pages[0] and "not validated on real frames" in pages[1]
+    for other in (changed(PATIENT, patient_id="NAMESAKE"), changed(PATIENT, issuer="ELSEWHERE")):
+        assert Lookback(store, 0, other).found().endoscopy is None
+
+    assert send(frame(tmp_path, BLANK + 1)) and work_off(store)[-1] == "delivered"
+    assert Lookback(store, 0, PATIENT).found().endoscopy == analysis.endoscopy
+    assert send(frame(tmp_path, draw_junction(1).rgb, patient(2)))
+    assert send(frame(tmp_path, draw_junction(2).rgb, patient(2), jpeg=True), options=["-xy"])
+    assert Lookback(store, 0, PATIENT).found().endoscopy is None, "the same frames came for another patient"
+
+
+def test_what_is_refused_and_what_ends_without_an_overlay(tmp_path, orthanc, service):
+    store, send = service
+    assert not send(frame(tmp_path, BLANK), title="MANOMETRY")
+    assert not send(frame(tmp_path, BLANK, changed(GASTROSCOPY, patient_id="")))
+    assert not states(store)
+    assert send(frame(tmp_path, BLANK), frame(tmp_path, BLANK, patient(2), Rows=4000))
+    assert work_off(store) == ["delivered", "parked"] and not orthanc.ids()
+    assert "damaged" in jobs_of(store)[1].cause
+    apply_retention(store)
+    assert len(list(store.folder.inputs.rglob("*.dcm"))) == 1
