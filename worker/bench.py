@@ -5,19 +5,17 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from dicom_bridge.waveform import read_waveform, write_waveform
+from dicom_bridge.waveform import read_waveform
 from manometry.exports import read_export, write_manoview
-from manometry.identity import Identity
 from manometry.recording import Recording
 from manometry.settings import AnalysisSettings
-from manometry.simulation import simulate_day
 from reporting.settings import ReportSettings
 from worker import pipeline
-from worker.bench_detectors import DetectorTimes, fastest_s, time_detectors
+from worker.bench_detectors import DetectorTimes, fastest_s, time_detectors, write_day
 from worker.request import Request
 
 CROWDED_SWALLOWS_PER_HOUR = 10_000 / 24
@@ -43,7 +41,6 @@ class Benchmark:
     """Each time is the best of the rounds, in seconds."""
 
     hours: float
-    device: str
     swallows: int
     detectors: DetectorTimes
     stages_s: dict[str, float]
@@ -66,15 +63,15 @@ def run_benchmark(scratch: Path, hours: float, rounds: int, say: Callable[[str],
     """`scratch` needs about 3 GB for a whole day."""
     say(f"Simulating {hours:g} h, and {hours / 10:g} h.")
     day, tenth, crowded = (scratch / f"{name}.dcm" for name in ("day", "tenth", "crowded"))
-    swallows = _write_day(day, hours)
-    _write_day(tenth, hours / 10)
+    swallows = write_day(day, hours)
+    write_day(tenth, hours / 10)
     recording = read_waveform([day])
 
     say("Timing the detectors.")
     detectors = time_detectors(recording, rounds)
 
     say("Timing a warm worker.")
-    device = pipeline.warm_up(AnalysisSettings())
+    pipeline.warm_up(AnalysisSettings())
     tenth_s = min(sum(_time_stages(tenth, scratch).values()) for _ in range(rounds + 1))
     stages_s = min((_time_stages(day, scratch) for _ in range(rounds)), key=lambda stages: sum(stages.values()))
 
@@ -85,10 +82,9 @@ def run_benchmark(scratch: Path, hours: float, rounds: int, say: Callable[[str],
     text_s, polars_s = _time_text(recording, scratch / "day.txt", rounds)
 
     say("Simulating and timing a crowded day.")
-    crowded_swallows = _write_day(crowded, hours, CROWDED_SWALLOWS_PER_HOUR * hours)
+    crowded_swallows = write_day(crowded, hours, CROWDED_SWALLOWS_PER_HOUR * hours)
     return Benchmark(
         hours=hours,
-        device=device,
         swallows=swallows,
         detectors=detectors,
         stages_s=stages_s,
@@ -100,14 +96,6 @@ def run_benchmark(scratch: Path, hours: float, rounds: int, say: Callable[[str],
         polars_s=polars_s,
         help_imports_torch="torch" in modules_imported_by(["--help"]),
     )
-
-
-def _write_day(path: Path, hours: float, least_swallows: float = 0) -> int:
-    crowding = 12.0 if least_swallows else 1.0
-    while len((simulation := simulate_day(1, hours, rare=4, crowding=crowding)).onsets_s) < least_swallows:
-        crowding *= 1.3
-    write_waveform(replace(simulation.recording, identity=Identity(patient_id="BENCH")), path)
-    return len(simulation.onsets_s)
 
 
 def _time_stages(path: Path, scratch: Path) -> dict[str, float]:

@@ -2,13 +2,17 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import torch
 
+from dicom_bridge.waveform import write_waveform
 from manometry.coarse import coarsen
+from manometry.identity import Identity
 from manometry.recording import Recording
+from manometry.simulation import simulate_day
 from ml.detection.dense import DenseDetector
 from ml.detection.load import SHIPPED_WEIGHTS
 from ml.detection.network import DenseNetwork
@@ -46,6 +50,15 @@ class DetectorTimes:
     """By stride. Preprocessing is timed in full, and the network on a sample of windows and then scaled."""
     sampled_windows: int
     against_cpu: AgainstCpu | None
+
+
+def write_day(path: Path, hours: float, least_swallows: float = 0) -> int:
+    """Simulate a day into a DICOM file, and count its swallows."""
+    crowding = 12.0 if least_swallows else 1.0
+    while len((simulation := simulate_day(1, hours, rare=4, crowding=crowding)).onsets_s) < least_swallows:
+        crowding *= 1.3
+    write_waveform(replace(simulation.recording, identity=Identity(patient_id="BENCH")), path)
+    return len(simulation.onsets_s)
 
 
 def fastest_s(work: Callable[[], object], rounds: int) -> float:

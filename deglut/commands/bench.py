@@ -12,11 +12,13 @@ from deglut.text_table import print_table
 
 if TYPE_CHECKING:
     from worker.bench import Benchmark
+    from worker.bench_detectors import DetectorTimes
 
 
 def bench(
     hours: Annotated[float, typer.Option(min=0.05, max=48, help="The length of the simulated recording.")] = 24,
     rounds: Annotated[int, typer.Option(min=1, max=20, help="Each time is the best of this many.")] = 2,
+    detectors: Annotated[bool, typer.Option("--detectors", help="Time the detectors alone.")] = False,
     zline: Annotated[bool, typer.Option("--zline", help="Time `deglut zline` instead.")] = False,
 ) -> None:
     """Time every stage on a simulated day, beside the paper's detectors. It takes about five minutes."""
@@ -26,23 +28,27 @@ def bench(
         print_speed()
         return
 
-    import torch
-
-    from worker.bench import run_benchmark
-
     with tempfile.TemporaryDirectory(prefix="deglut-bench-") as scratch:
-        result = run_benchmark(Path(scratch), hours, rounds, lambda text: typer.echo(text, err=True))
-    gpu = "" if result.device == "CPU" else f", {result.device}"
-    print(
-        f"\n{hours:g} h of simulated signal, 36 channels at 50 Hz, {result.swallows:,} swallows. Best of {rounds}.\n"
-        f"{_processor()}, {torch.get_num_threads()} cores{gpu}; Python {platform.python_version()}, "
-        f"torch {torch.__version__}.\n"
-    )
-    print_table(_target_rows(result))
-    print_table(_time_rows(result))
-    print_table([["Stage of the warm worker", "Seconds"], *([name, f"{s:.2f}"] for name, s in result.stages_s.items())])
-    print(f"MobileNet is timed on {result.detectors.sampled_windows:,} batched windows, and scaled.")
-    if same := result.detectors.against_cpu:
+        if detectors:
+            from dicom_bridge.waveform import read_waveform
+            from worker.bench_detectors import time_detectors, write_day
+
+            swallows = write_day(day := Path(scratch) / "day.dcm", hours)
+            times = time_detectors(read_waveform([day]), rounds)
+            tables = [_time_rows(_detector_times_s(times))]
+        else:
+            from worker.bench import run_benchmark
+
+            result = run_benchmark(Path(scratch), hours, rounds, lambda text: typer.echo(text, err=True))
+            swallows, times = result.swallows, result.detectors
+            stages = [["Stage of the warm worker", "Seconds"], *([k, f"{s:.2f}"] for k, s in result.stages_s.items())]
+            tables = [_target_rows(result), _time_rows(_detector_times_s(times) | _job_times_s(result)), stages]
+    print(f"\n{hours:g} h of simulated signal, 36 channels at 50 Hz, {swallows:,} swallows. Best of {rounds}.")
+    print(f"{_machine()}\n")
+    for table in tables:
+        print_table(table)
+    print(f"MobileNet is timed on {times.sampled_windows:,} batched windows, and scaled.")
+    if same := times.against_cpu:
         print(
             f"The GPU found {same.on_gpu:,} swallows and the CPU {same.on_cpu:,}, in {same.cpu_s:.2f} s. "
             f"{same.same:,} are the same, and none of them moved by more than {same.largest_shift_s:.3f} s.\n"
@@ -74,13 +80,17 @@ def _target_rows(result: "Benchmark") -> list[list[str]]:
     ]
 
 
-def _time_rows(result: "Benchmark") -> list[list[str]]:
-    detectors = result.detectors
-    times_s = {
+def _detector_times_s(detectors: "DetectorTimes") -> dict[str, float]:
+    return {
         **{f"The paper's MobileNetV3-Small, stride {stride}": s for stride, s in detectors.mobilenet_s.items()},
         "The paper's threshold baseline": detectors.threshold_s,
         "Dense detection": detectors.dense_s,
         "... of which reading and averaging to 10 Hz": detectors.coarsening_s,
+    }
+
+
+def _job_times_s(result: "Benchmark") -> dict[str, float]:
+    return {
         "`deglut report`, from DICOM to PDF and SR": result.process.seconds,
         f"... with {result.crowded_swallows:,} swallows": result.crowded.seconds,
         "Warm worker": result.warm_s,
@@ -88,11 +98,24 @@ def _time_rows(result: "Benchmark") -> list[list[str]]:
         "Reading the ManoView text": result.text_s,
         "... with bare polars": result.polars_s,
     }
+
+
+def _time_rows(times_s: dict[str, float]) -> list[list[str]]:
     return [["Job", "Seconds"], *([name, f"{s:,.{2 if s < 100 else 0}f}"] for name, s in times_s.items())]
 
 
 def _met(condition: bool) -> str:
     return "yes" if condition else "no"
+
+
+def _machine() -> str:
+    import torch
+
+    from ml.device import best_device, device_name
+
+    gpu = f", {device_name(best_device())}" if best_device().type == "cuda" else ""
+    versions = f"Python {platform.python_version()}, torch {torch.__version__}"
+    return f"{_processor()}, {torch.get_num_threads()} cores{gpu}; {versions}."
 
 
 def _processor() -> str:
