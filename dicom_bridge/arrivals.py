@@ -24,6 +24,19 @@ WAVEFORM_CLASSES = tuple(
     if uid.startswith(WAVEFORM_ROOT) and name.endswith("Waveform Storage") and "Audio" not in name and not retired
 )
 _READ_BYTES = 1 << 20
+_PERSONAL_GROUPS = (0x0010, 0x0012, 0x0032, 0x0038)
+"""Patient, clinical trial, study request and visit."""
+_PERSONAL_KEYWORDS = (
+    "AdmittingDiagnosesCodeSequence",
+    "AdmittingDiagnosesDescription",
+    "IssuerOfAccessionNumberSequence",
+    "OriginalAttributesSequence",
+    "PhysiciansOfRecord",
+    "ReferencedPatientSequence",
+    "ReferencedPerformedProcedureStepSequence",
+    "ReferencedStudySequence",
+    "RequestAttributesSequence",
+)
 
 
 @dataclass(frozen=True)
@@ -85,6 +98,12 @@ def write_as(source: Path, identity: Identity, digest: str, series_key: str, pat
     """A copy under another identity and new UIDs, since an archive would keep its old object under the old ones."""
     dataset = dcmread(source)
     dataset.decode()
+    own = read_identity(dataset)
+    if own.identified and (own.patient_id, own.issuer) != (identity.patient_id, identity.issuer):
+        # Nothing that describes the other patient, their visit or their order may go into this one's record.
+        for element in list(dataset):
+            if element.tag.group in _PERSONAL_GROUPS or element.keyword in _PERSONAL_KEYWORDS:
+                del dataset[element.tag]
     for keyword in ("IssuerOfPatientID", "OtherPatientIDsSequence", "StudyDescription"):
         if keyword in dataset:
             delattr(dataset, keyword)

@@ -23,6 +23,11 @@ def _host(text: str) -> str:
     host = text.strip()
     if not host or " " in host or "://" in host or host.count(":") == 1:
         raise ValueError("give a host name or an IP address alone, without a port")
+    if "/" in host:
+        try:
+            ipaddress.ip_network(host)
+        except ValueError:
+            raise ValueError("write a network as its first address and its length, such as 10.1.2.0/24") from None
     try:
         host.encode("idna")
     except UnicodeError:

@@ -13,7 +13,7 @@ from worker.intake.notes import MAX_NOTE_BYTES, Options, Sidecar, attach
 from worker.loading import check_identity
 from worker.store.database import Store
 from worker.store.leases import QUEUES
-from worker.store.ledger import audit, find_job, move, next_version
+from worker.store.ledger import ASSIGN_ONLY, DISMISSED_BY, audit, find_job, move, next_version, study_conflict
 from worker.store.schema import Job, Pause
 from worker.store.states import UNDER_WAY, Move, State
 
@@ -33,7 +33,7 @@ def retry(store: Store, job_id: int, actor: str) -> str:
             for delivery in waiting:
                 delivery.due_at = min(delivery.due_at, delivery.changed_at)
             return f"Job {job.id} will be sent again now."
-        if job.state == State.HELD and job.case.kind == "export":
+        if job.state == State.HELD and job.case.kind == "export" and ASSIGN_ONLY not in job.cause:
             move(db, job, Move.LOOK_UP, actor=actor)
             return f"Job {job.id} will be looked up again."
         if job.state not in (State.REFUSED, State.PARKED):
@@ -66,7 +66,7 @@ def assign(store: Store, job_id: int, identity: Identity, actor: str, *, overrul
         job = find_job(db, job_id)
         _require_unassigned(job)
         case = job.case
-        case.assigned = True
+        case.assigned, before = True, case.identity
         if doubt:
             audit(db, actor, "overruled", job.id, doubt)
         if case.kind == "export":
@@ -77,6 +77,11 @@ def assign(store: Store, job_id: int, identity: Identity, actor: str, *, overrul
             move(
                 db, job, Move.ASSIGN, actor=actor, detail=f"patient {case.patient_id}, study {case.identity.study_uid}"
             )
+        if conflict := study_conflict(db, case.identity, case):
+            raise Refusal(f"{conflict}; dismiss that job first, or choose another study")
+        if (case.patient_id, case.identity.study_uid) != (before.patient_id, before.study_uid):
+            for earlier in case.jobs:
+                earlier.fingerprint = ""  # A report in another record is not one that the new report replaces.
         outcome = f"is {job.cause}" if job.state == State.DISMISSED else "will be analysed"
         return f"Job {job.id} now belongs to {in_words(case.identity)}, and {outcome}."
 
@@ -129,7 +134,7 @@ def dismiss(store: Store, job_id: int, actor: str) -> str:
     """Take a job off the list of those that need a person. Its files stay, but no later report uses them."""
     with store.write() as db:
         job = find_job(db, job_id)
-        move(db, job, Move.DISMISS, f"dismissed by {actor}" + (f" ({job.cause})" if job.cause else ""), actor=actor)
+        move(db, job, Move.DISMISS, DISMISSED_BY + actor + (f" ({job.cause})" if job.cause else ""), actor=actor)
         for delivery in job.deliveries:
             if delivery.state in (*UNDER_WAY, State.FAILED):
                 move(db, delivery, Move.DISMISS, delivery.cause, actor=actor)

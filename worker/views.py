@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from worker.intake.matching import in_words
 from worker.status import NEEDS_A_PERSON
+from worker.store.ledger import ASSIGN_ONLY
 from worker.store.schema import AuditEntry, Case, Job
 from worker.store.states import UNDER_WAY, State
 
@@ -49,7 +50,7 @@ def view(job: Job) -> JobView:
         cause="; ".join(filter(None, causes)),
         can_retry=failed
         or again
-        or (state, case.kind) == (State.HELD, "export")
+        or ((state, case.kind) == (State.HELD, "export") and ASSIGN_ONLY not in job.cause)
         or (state == State.DELIVERING and bool(troubled)),
         can_assign=state in (State.HELD, State.MATCHING),
         can_dismiss=failed or state in (State.HELD, State.MATCHING, State.PARKED) or bool(troubled),

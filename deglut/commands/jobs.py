@@ -38,7 +38,10 @@ def _open(config: Path | None) -> "Store":
 
     os.umask(0o077)
     logging.disable()
-    return Store(load_settings(config))
+    settings = load_settings(config)
+    if settings.data_dir and not settings.data_dir.is_dir():
+        raise Refusal(f"data_dir, {settings.data_dir}, does not exist; the service has never run there")
+    return Store(settings)
 
 
 def _actor() -> str:

@@ -61,13 +61,16 @@ def names_agree(first: str, second: str) -> bool:
         return re.sub(r"(?<=[aou])e", "", fold(name.replace("'", ""))).split()
 
     fewer, more = sorted((words(first), words(second)), key=len)
+    shortened = False
     for word in sorted(fewer, key=len, reverse=True):
         same = [other for other in more if other == word]
         same += [other for other in more if min(len(word), len(other)) == 1 and word[0] == other[0]]
         if not same:
             return "".join(words(first)) == "".join(words(second))
+        shortened |= len(word) > len(same[0])
         more.remove(same[0])
-    return True
+    # A middle initial cannot stand for a given name while another given name is left over.
+    return not (shortened and any(len(word) > 1 for word in more))
 
 
 def check_same_rate(own_hz: float, given_hz: float | None) -> None:

@@ -22,7 +22,7 @@ from worker.loading import is_dicom
 from worker.settings import Folder
 from worker.store.database import Store
 from worker.store.folder import Copy
-from worker.store.ledger import audit, count, move, next_version, open_job, storable
+from worker.store.ledger import ASSIGN_ONLY, audit, count, move, next_version, open_job, storable
 from worker.store.schema import Case, Sighting
 from worker.store.states import BEFORE_OUTPUTS, Move, State
 
@@ -48,6 +48,8 @@ class Entry:
 @dataclass(frozen=True)
 class Bundle:
     key: str
+    stem_key: str
+    """Shared by exports whose names differ only in suffix or case, since they share their companions too."""
     entries: dict[str, Entry]
     """By role. The export is the `source`."""
     doubled: tuple[str, ...] = ()
@@ -84,7 +86,8 @@ def take_bundle(store: Store, folder: Folder, bundle: Bundle, quiet_s: float) ->
         with store.write() as db:
             taking = _Taking(db, store, folder, bundle, copies)
             case = taking.notes_for(db.get_one(Case, case_id)) if waveform else taking.export(grown=grown)
-            db.merge(Sighting(key=bundle.key, signatures=taking.before | bundle.signatures, case_id=case.id))
+            for key in (bundle.key, bundle.stem_key):
+                db.merge(Sighting(key=key, signatures=taking.before | bundle.signatures, case_id=case.id))
 
 
 def _ends_in_zeros(entry: Entry) -> bool:
@@ -114,21 +117,24 @@ def _has_grown(case: Case, copy: Copy) -> bool:
 class _Taking:
     def __init__(self, db: Session, store: Store, folder: Folder, bundle: Bundle, copies: dict[str, Copy]) -> None:
         self.db, self.store, self.folder, self.bundle, self.copies = db, store, folder, bundle, copies
-        sighting = db.get(Sighting, bundle.key)
+        sighting = db.get(Sighting, bundle.key) or db.get(Sighting, bundle.stem_key)
         self.before: dict[str, str] = dict(sighting.signatures) if sighting else {}
+        if sighting and sighting.key != bundle.key:
+            del self.before["source"]
         self.changed = [role for role, signature in bundle.signatures.items() if self.before.get(role) != signature]
 
     def export(self, *, grown: bool) -> Case:
         known = _known_case(self.db, self.bundle)
+        earlier = known or self._namesake()
+        if earlier and not grown and self.copies["source"].digest not in [f.digest for f in earlier.current("source")]:
+            stale = [role for role in self.copies if role not in self.changed]
+            doubt = f"its file name was used before, for job {earlier.jobs[-1].id}"
+            doubt += f"; the {' and '.join(stale)} from then was left out" if stale else ""
+            return self._open(self.changed, doubt if stale or "sidecar" not in self.changed else "")
         if known is None:
             doubt = f"more than one {self.bundle.doubled[0]} file lies beside it" if self.bundle.doubled else ""
             return self._open(list(self.copies), doubt)
         job = known.jobs[-1]
-        if not grown and self.copies["source"].digest not in [file.digest for file in known.current("source")]:
-            stale = [role for role in self.copies if role not in self.changed]
-            doubt = f"its file name was used before, for job {job.id}"
-            doubt += f"; the {' and '.join(stale)} from then was left out" if stale else ""
-            return self._open(self.changed, doubt if stale or "sidecar" not in self.changed else "")
         sidecars = [file.digest for file in known.current("sidecar")]
         if "sidecar" in self.changed and self.copies["sidecar"].digest not in sidecars:
             if sidecars or job.state not in (State.MATCHING, State.HELD) or job.version > 1:
@@ -143,10 +149,17 @@ class _Taking:
             self._attach(known, ["source"])
         return self.notes_for(known)
 
+    def _namesake(self) -> Case | None:
+        sighting = self.db.get(Sighting, self.bundle.stem_key)
+        return self.db.get(Case, sighting.case_id) if sighting else None
+
     def notes_for(self, case: Case) -> Case:
         roles = [role for role in NOTE_ROLES if role in self.changed]
         job, named = case.jobs[-1], accession_in(self.bundle.entries["source"].path.name, self.folder)
-        if job.state in BEFORE_OUTPUTS or (named and named == case.identity.accession):
+        # A hold can last for days, during which a name that is used again and again passes to the next patient.
+        if (job.state in BEFORE_OUTPUTS and ASSIGN_ONLY not in job.cause) or (
+            named and named == case.identity.accession
+        ):
             if added := self._attach(case, roles):
                 next_version(self.db, case, self.folder.name, f"new {' and '.join(added)} in the folder")
         elif late := [role for role in roles if self.copies[role].digest not in [f.digest for f in case.current(role)]]:
@@ -161,9 +174,8 @@ class _Taking:
         case = Case(kind="export", key=self.bundle.key, origin=self.folder.name, label=label)
         self._attach(case, roles)
         count(self.db, "received")
-        open_job(
-            self.db, case, State.HELD if doubt else State.MATCHING, self.folder.name, "taken from the folder", doubt
-        )
+        state, cause = (State.HELD, doubt + ASSIGN_ONLY) if doubt else (State.MATCHING, "")
+        open_job(self.db, case, state, self.folder.name, "taken from the folder", cause)
         return case
 
     def _attach(self, case: Case, roles: list[str]) -> list[str]:

@@ -18,7 +18,7 @@ from worker.intake.notes import NOTE_ROLES, Options, Sidecar, read_sidecar
 from worker.settings import Folder, Settings
 from worker.store.database import Store
 from worker.store.leases import backoff_s
-from worker.store.ledger import SERVICE, count, move, next_version
+from worker.store.ledger import SERVICE, count, move, next_version, study_conflict
 from worker.store.schema import Case, File, Job
 from worker.store.states import Move, State
 
@@ -162,6 +162,8 @@ def _record(db: Session, store: Store, job: Job, outcome: tuple[Identity, Sideca
         move(db, job, Move.HOLD, str(outcome))
     elif other := next((case for case in _same_export(db, job.case) if not _same_patient(case, outcome[0])), None):
         move(db, job, Move.HOLD, f"the same recording was filed for another patient as job {other.jobs[-1].id}")
+    elif conflict := study_conflict(db, outcome[0], job.case):
+        move(db, job, Move.HOLD, conflict)
     else:
         let_through(db, job, *outcome, Move.MATCH, SERVICE)
 
@@ -175,6 +177,7 @@ def let_through(db: Session, job: Job, identity: Identity, sidecar: Options, how
     identity = with_study(identity, case.current("source")[0].digest, start)
     earlier = [other for other in _same_export(db, case) if _same_patient(other, identity)]
     earlier = [other for other in earlier if other.identity.study_uid == identity.study_uid and not other.purged_at]
+    earlier = [other for other in earlier if other.jobs[-1].state != State.DISMISSED]
     case.identify(identity)
     move(db, job, how, actor=actor, detail=f"patient {identity.patient_id}, study {identity.study_uid}")
     if earlier:

@@ -66,7 +66,8 @@ def list_folder(folder: Folder) -> Listing:
                 used.update(entries)
         newest = {role: max(entries, key=lambda entry: entry.modified_ns) for role, entries in beside.items()}
         doubled = tuple(role for role, entries in beside.items() if len(entries) > 1)
-        bundles.append(Bundle(key_of(folder.name, export.path.name), {"source": export, **newest}, doubled))
+        keys = key_of(folder.name, export.path.name), key_of(folder.name, "stem", export.path.stem.casefold())
+        bundles.append(Bundle(*keys, {"source": export, **newest}, doubled))
     return Listing(bundles, total - len(exports) - len(used))
 
 

@@ -9,7 +9,17 @@ from sqlalchemy.orm import Session
 from dicom_bridge.arrivals import Waveform
 from manometry.recording import MAX_DURATION_S
 from worker.store.database import Store
-from worker.store.ledger import audit, count, identity_key, key_of, move, next_version, open_job
+from worker.store.ledger import (
+    DISMISSED_BY,
+    audit,
+    count,
+    identity_key,
+    key_of,
+    move,
+    next_version,
+    open_job,
+    study_conflict,
+)
 from worker.store.schema import Case, File, Job
 from worker.store.states import Move, State
 
@@ -30,6 +40,9 @@ def file_waveform(store: Store, path: Path, waveform: Waveform, origin: str, opt
         doubt = _doubt(db, waveform)
         key = key_of(whose, waveform.layout, "doubtful" if doubt else "")
         cases = _recordings_continued(db, key, waveform)
+        if doubt and waveform.identity.identified and waveform.identity.study_uid:
+            # The person who settled an earlier conflict has not seen this one.
+            cases = [case for case in cases if not case.assigned]
         case = cases[0] if cases else Case(kind="waveform", key=key, origin=origin, options=options)
         if not cases:
             case.identify(waveform.identity)
@@ -74,6 +87,8 @@ def _note_duplicate(db: Session, store: Store, known: File, path: Path, waveform
         known.sop_uid, known.series_uid, known.case.purged_at = waveform.sop_uid, waveform.series_uid, None
         job.changed_at = time.time()
     audit(db, origin, "duplicate received", job.id, "the removed file is restored" if restored else "")
+    if known.role == "source" and job.state == State.DISMISSED and job.cause.startswith(DISMISSED_BY):
+        next_version(db, known.case, origin, "sent again after it was dismissed")
 
 
 def _doubt(db: Session, waveform: Waveform) -> str:
@@ -84,7 +99,7 @@ def _doubt(db: Session, waveform: Waveform) -> str:
         return "the waveform has no patient ID"
     if not waveform.identity.study_uid or not waveform.series_uid:
         return "the waveform has no study or series UID"
-    return ""
+    return study_conflict(db, waveform.identity)
 
 
 def _recordings_continued(db: Session, key: str, waveform: Waveform) -> list[Case]:
@@ -116,8 +131,6 @@ def _merge(db: Session, other: Case, case: Case) -> None:
     for file in list(other.files):
         file.case = case
     job = other.jobs[-1]
-    if job.state == State.ANALYSING:
-        move(db, job, Move.RELEASE)
     if job.state != State.DISMISSED:
         move(db, job, Move.DISMISS, f"it is part of the recording of job {case.jobs[-1].id}")
 

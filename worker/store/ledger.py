@@ -5,6 +5,7 @@ import json
 import logging
 import time
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from manometry.errors import Refusal
@@ -15,6 +16,9 @@ from worker.store.states import BEFORE_OUTPUTS, NEXT, UNDER_WAY, Move, State
 log = logging.getLogger(__name__)
 
 SERVICE = "deglut"
+DISMISSED_BY = "dismissed by "
+ASSIGN_ONLY = "; assign it to say whose it is"
+"""Ends the cause of a hold that looking the export up again must not lift."""
 
 
 def audit(db: Session, actor: str, action: str, job_id: int | None = None, detail: str = "") -> None:
@@ -100,12 +104,22 @@ def next_version(db: Session, case: Case, actor: str, why: str) -> Job:
         else:
             audit(db, actor, "input added", last.id, why)
         return last
+    if last.state == State.DISMISSED:
+        # Dismissing is how a misfiled report is stopped, so new input must not send it again.
+        return open_job(db, case, State.HELD, actor, why, f"job {last.id} was dismissed{ASSIGN_ONLY}")
     if last.state == State.PARKED:
         move(db, last, Move.DISMISS, "a later version took its place")
-    if not any(job.folder or job.state != State.DISMISSED for job in case.jobs):
-        # Never let through: nobody has said whose it is.
-        return open_job(db, case, State.HELD, actor, why, "an earlier version was dismissed before it had a report")
     return open_job(db, case, State.QUEUED, actor, why)
+
+
+def study_conflict(db: Session, identity: Identity, own: Case | None = None) -> str:
+    """An archive that files by study would show both patients' reports under one of them."""
+    same_study = select(Case).where(Case.identity_fields["study_uid"].as_string() == identity.study_uid)
+    for case in db.scalars(same_study.where(Case.patient_id != "").order_by(Case.id)) if identity.identified else ():
+        other = case.patient_id != identity.patient_id or len({case.issuer, identity.issuer} - {""}) > 1
+        if other and case is not own and case.jobs[-1].state not in (State.HELD, State.DISMISSED):
+            return f"its study is another patient's in job {case.jobs[-1].id}"
+    return ""
 
 
 def find_job(db: Session, job_id: int) -> Job:

@@ -270,3 +270,36 @@ def test_a_share_that_is_gone_or_a_file_too_large_shows_as_a_problem(tmp_path, p
     site.exports.rmdir()
     site.look()
     assert "Folder exports: cannot be read: No such file or directory." in read_status(site.store).problems
+
+
+@pytest.mark.parametrize("name", ["export.csv", "Export.txt"])
+def test_a_namesake_does_not_inherit_the_last_patients_sidecar_or_history(site, name):
+    site.export("export.txt")
+    site.write("export.json", json.dumps({"accession": "A1"}))
+    site.write("export.history.txt", "foregut surgery: yes")
+    assert site.look() == [("queued", "P1")]
+    site.export(name, seed=2)
+    assert site.look() == [("queued", "P1"), ("held", "")]
+    assert site.roles() == ["source"]
+
+
+def test_a_hold_for_a_reused_name_takes_no_later_note_and_no_retry(site):
+    site.export("A1.txt")
+    site.look()
+    site.export("A1.txt", seed=2)
+    assert site.look()[-1] == ("held", "")
+    site.write("A1.history.txt", "foregut surgery: yes")
+    site.look()
+    assert site.roles() == ["source"] and "not used" in site.cause
+    with pytest.raises(Refusal, match="assign it"):
+        actions.retry(site.store, 2, "it")
+
+
+def test_a_later_note_does_not_revive_a_dismissed_job(site):
+    site.export("A1.txt")
+    site.look()
+    with site.store.write() as db:
+        db.get_one(Job, 1).folder = "outputs/1"
+    actions.dismiss(site.store, 1, "it")
+    site.write("A1.history.txt", "opioids: no")
+    assert [state for state, _ in site.look()] == ["dismissed", "held"]

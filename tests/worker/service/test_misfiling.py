@@ -1,0 +1,86 @@
+"""Ways in which a received waveform could reach the wrong patient's record, or nobody's."""
+
+import pytest
+from pydantic import ValidationError
+from pydicom import dcmread
+
+from dicom_bridge.arrivals import write_as
+from dicom_bridge.peers import Caller
+from manometry.errors import Refusal
+from manometry.exports import names_agree
+from tests.service import arrive, jobs_of, open_store, patient, states, waveform
+from worker import actions
+from worker.store.leases import ANALYSIS, claim
+from worker.store.schema import Job
+
+
+@pytest.fixture
+def store(tmp_path):
+    return open_store(tmp_path)
+
+
+def under_uids_of(first, path):
+    dataset, known = dcmread(path), dcmread(first)
+    dataset.SOPInstanceUID = dataset.file_meta.MediaStorageSOPInstanceUID = known.SOPInstanceUID
+    dataset.SeriesInstanceUID = known.SeriesInstanceUID
+    dataset.save_as(path)
+    return path
+
+
+def test_one_assignment_does_not_settle_the_next_reuse_of_a_uid(store, tmp_path):
+    arrive(store, first := waveform(tmp_path))
+    arrive(store, under_uids_of(first, waveform(tmp_path, seed=2, after_s=3600)))
+    actions.assign(store, 2, patient(2), "it", overrule=True)
+    arrive(store, under_uids_of(first, waveform(tmp_path, seed=3, after_s=7200)))
+    assert states(store) == ["queued", "queued", "held"]
+
+
+def test_a_study_never_takes_a_second_patient(store, tmp_path):
+    intruder = patient(2, study_uid=patient(1).study_uid)
+    arrive(store, waveform(tmp_path))
+    arrive(store, waveform(tmp_path, intruder, seed=2))
+    assert states(store) == ["queued", "held"]
+    with pytest.raises(Refusal, match="another patient's in job 1"):
+        actions.assign(store, 2, intruder, "it")
+    actions.dismiss(store, 1, "it")
+    actions.assign(store, 2, intruder, "it")
+    assert states(store) == ["dismissed", "queued"]
+
+
+def test_a_dismissed_recording_that_comes_again_waits_for_a_person(store, tmp_path):
+    arrive(store, path := waveform(tmp_path))
+    claim(store, ANALYSIS, 1, "worker")
+    actions.dismiss(store, 1, "it")
+    arrive(store, path)
+    arrive(store, path)
+    assert states(store) == ["dismissed", "held"]
+
+
+def test_a_report_for_another_patient_is_no_version_of_the_misfiled_one(store, tmp_path):
+    arrive(store, path := waveform(tmp_path))
+    with store.write() as db:
+        db.get_one(Job, 1).fingerprint = "misfiled"
+    actions.dismiss(store, 1, "it")
+    arrive(store, path)
+    actions.assign(store, 2, patient(2), "it", overrule=True)
+    assert [job.fingerprint for job in jobs_of(store)] == ["", ""]
+
+
+def test_a_reassigned_waveform_keeps_nothing_of_the_first_patient(tmp_path):
+    dataset = dcmread(path := waveform(tmp_path))
+    dataset.OtherPatientNames, dataset.PatientAddress, dataset.AdmissionID = "Maiden^Name", "1 Private Lane", "STAY7"
+    dataset.save_as(path)
+    write_as(path, patient(2), "digest", "series", copy := tmp_path / "copy.dcm")
+    assert dcmread(copy).PatientID == patient(2).patient_id
+    assert not any(text in copy.read_bytes() for text in (b"Maiden", b"Private Lane", b"STAY7", b"PID00001"))
+
+
+def test_a_middle_initial_does_not_stand_for_another_given_name():
+    assert not names_agree("John Smith", "Smith^Jane^J")
+    assert names_agree("John Smith", "Smith^J") and names_agree("J Smith", "Smith^John^Paul")
+
+
+@pytest.mark.parametrize("host", ["10.1.2.3/2", "127.0.0.0/33"])
+def test_a_mistyped_network_is_refused(host):
+    with pytest.raises(ValidationError, match="first address"):
+        Caller(ae_title="MANOMETRY", host=host)
