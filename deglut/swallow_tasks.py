@@ -1,12 +1,12 @@
 """`deglut train` and `deglut evaluate` for swallows."""
 
 import json
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from deglut.tasks import check_weights_file, check_writable
 from deglut.text_table import print_table
 from manometry.coarse import coarsen
 from manometry.errors import Refusal
@@ -50,12 +50,10 @@ def train(
         raise Refusal("--markers, --catheter and --rate are for a folder of recordings")
     plan = _plan(architecture, start, imagenet, steps, epochs, stride, jobs)
     plan = replace(plan, patients=patients, without=tuple(without), seed=seed)
-    if out.is_dir() or out.suffix != ".safetensors":
-        raise Refusal(f"--out names the file for the weights, such as {out.with_suffix('') / 'detector.safetensors'}")
+    check_weights_file(out)
     if plan.start and out.resolve() == plan.start.resolve():
         raise Refusal("--out would overwrite the weights that training starts from")
     cases = _folder_cases(folder, catheter, rate, config, markers=markers) if folder else None
-    _check_writable(out.parent)
     checkpoint = out.with_suffix(".unfinished")
     card = save_weights(out, *train_detector(plan, cases, checkpoint, _say))
     checkpoint.unlink(missing_ok=True)
@@ -99,7 +97,7 @@ def evaluate(
     if cross_validate and len({case.patient for case in cases}) < 2:
         raise Refusal("cross-validation needs at least two patients")
     if out:
-        _check_writable(out)
+        check_writable(out)
 
     results: dict[str, list[Result]] = {name: [] for name in methods}
     for count, by_method in enumerate(in_processes(partial(run_methods, methods=methods), cases, jobs), 1):
@@ -137,12 +135,6 @@ def _plan(
 
 def _weights(path: Path) -> Path:
     return SHIPPED_WEIGHTS if str(path).casefold() == "shipped" else path
-
-
-def _check_writable(folder: Path) -> None:
-    """Fail now, not after the work."""
-    folder.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=folder).close()
 
 
 def _methods(models: Sequence[Path], strides: Sequence[int], baseline: bool) -> dict[str, Method]:

@@ -2,16 +2,18 @@
 
 import inspect
 import os
+import tempfile
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from manometry.errors import Refusal
 
-TASKS = {"swallows": "deglut.swallow_tasks", "zline": "deglut.zline_tasks"}
+TASKS = {"swallows": "deglut.swallow_tasks", "picture": "deglut.picture_tasks", "zline": "deglut.zline_tasks"}
 
-Task = Annotated[str, typer.Option(metavar="NAME", help=f"What to find: {' or '.join(TASKS)}.")]
+Task = Annotated[str, typer.Option(metavar="NAME", help=f"What for: {', '.join(TASKS)}.")]
 
 _FLAGS = {"folder": "FOLDER", "start": "--from", "models": "--model", "preprocess": "--no-preprocess"}
 
@@ -19,7 +21,7 @@ _FLAGS = {"folder": "FOLDER", "start": "--from", "models": "--model", "preproces
 def run_task(task: str, action: str, **options: object) -> None:
     """Pass on the options that were given. One that the task does not take is refused, not ignored."""
     if task.casefold() not in TASKS:
-        raise Refusal(f"unknown task {task!r}; use {' or '.join(TASKS)}")
+        raise Refusal(f"unknown task {task!r}; use one of {', '.join(TASKS)}")
     # Before torch loads. Threads that spin while they wait make training ten times slower on a busy machine.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     function = getattr(import_module(TASKS[task.casefold()]), action)
@@ -34,6 +36,18 @@ def run_task(task: str, action: str, **options: object) -> None:
     if missing := [name for name, own in parameters.items() if own.default is own.empty and name not in given]:
         raise Refusal(f"--task {task} needs {_flag(missing[0])}")
     function(**given)
+
+
+def check_writable(folder: Path) -> None:
+    """Fail now, not after the work."""
+    folder.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
+
+
+def check_weights_file(out: Path) -> None:
+    if out.is_dir() or out.suffix != ".safetensors":
+        raise Refusal(f"--out names the file for the weights, such as {out.with_suffix('') / 'model.safetensors'}")
+    check_writable(out.parent)
 
 
 def _flag(name: str) -> str:

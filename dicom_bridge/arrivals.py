@@ -40,7 +40,7 @@ _PERSONAL_KEYWORDS = (
 
 
 @dataclass(frozen=True)
-class Waveform:
+class Instance:
     sop_class: str
     sop_uid: str
     series_uid: str
@@ -52,7 +52,7 @@ class Waveform:
     """First and last moment, as POSIX times. None if it cannot be joined to other instances."""
 
 
-def look_at(path: Path) -> Waveform:
+def look_at(path: Path) -> Instance:
     """Refuses only what is damaged. A sound waveform that cannot be analysed is for the analysis to explain."""
     try:
         dataset, groups = scan(path)
@@ -73,7 +73,7 @@ def look_at(path: Path) -> Waveform:
             acquired = header.acquired if header.acquired.tzinfo else header.acquired.replace(tzinfo=UTC)
             start_s = acquired.timestamp() + header.segments[0].offset_s
             layout, span_s = header.layout, (start_s, start_s + header.duration_s)
-    return Waveform(uids[0], uids[1], uids[2], identity, digest, layout, span_s)
+    return Instance(uids[0], uids[1], uids[2], identity, digest, layout, span_s)
 
 
 def _digest(path: Path, dataset: Dataset, groups: list[StoredGroup]) -> str:

@@ -71,5 +71,6 @@ INDICATION = Code("121109", "DCM", "Indications for Procedure")
 MEASUREMENT_FAILURE = Code("114006", "DCM", "Measurement failure")
 
 REPORT = private("report", "Esophageal manometry report")
+PICTURE_REPORT = private("picture-report", "Esophageal manometry report, from a picture")
 NOTICE = private("notice", "Esophageal manometry not analysed")
 MANOMETRY = private("manometry", "High-resolution esophageal manometry")

@@ -5,9 +5,9 @@ import socket
 import ssl
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from pynetdicom.presentation import PresentationContext, build_context
 from pynetdicom.transport import RequestHandler, ThreadedAssociationServer
 
 from dicom_bridge.commitment import PUSH_MODEL, OnCommitment, take_report
-from dicom_bridge.frames import FRAME_CLASSES, FRAME_SYNTAXES
+from dicom_bridge.frames import FRAME_SYNTAXES
 from dicom_bridge.links import limit_socket, new_entity
 from dicom_bridge.peers import Caller, Tls
 from dicom_bridge.retrieval import FETCHED_CLASSES
@@ -68,7 +68,7 @@ class ListenerRules:
     """Archives that may report on storage commitment."""
     movers: tuple[Caller, ...] = ()
     """Archives that may store the classes that we fetch, in answer to a C-MOVE."""
-    endoscopes: tuple[Caller, ...] = ()
+    picture_classes: Mapping[Caller, tuple[str, ...]] = field(default_factory=dict)
     """Those of the senders that may also store still pictures."""
     tls: Tls | None = None
     max_associations: int = 16
@@ -193,7 +193,7 @@ class Listener:
                     *(rules.storage_classes if sender else ()),
                     *(FETCHED_CLASSES if mover else ()),
                 }
-                pictures = FRAME_CLASSES if sender in rules.endoscopes else ()
+                pictures = rules.picture_classes.get(sender, ()) if sender else ()
                 offered = _contexts(classes - set(pictures)) + _contexts(pictures, FRAME_SYNTAXES)
                 if committer:
                     offered += _contexts([PUSH_MODEL])

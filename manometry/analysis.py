@@ -14,6 +14,7 @@ from manometry.errors import Refusal
 from manometry.findings import Context, Event, EventKind, Landmarks, Provocation, Quality, Resting, Swallow, SwallowType
 from manometry.identity import Identity, SourcePart
 from manometry.model import Model
+from manometry.pictures.findings import PictureFindings
 from manometry.recording import Marker, System
 from manometry.settings import IrpLimit
 from manometry.window import Window
@@ -71,6 +72,7 @@ class Tally(Model):
     types: dict[SwallowType, int]
     panesophageal: int
     median_dci: float | None
+    median_dci_is_lower_bound: bool = False
     median_irp: float | None
     median_dl_s: float | None
     median_ibp: float | None
@@ -198,6 +200,8 @@ class Analysis(Model):
     prior_search: PriorSearch | None = None
     """None unless the service looked for earlier studies."""
     endoscopy: EndoscopyFrame | None = None
+    picture: PictureFindings | None = None
+    """When the pressures were recovered from a picture."""
     overview: Window
     """The whole recording, thinned to at most 1,500 rows."""
     windows: tuple[Window, ...] = ()

@@ -11,6 +11,7 @@ from manometry.context import Position, Stretch
 from manometry.model import Model
 
 SwallowType = Literal["normal", "weak", "failed", "fragmented", "premature", "hypercontractile", "inhibited"]
+Vigor = Literal["failed", "weak", "normal"]
 Pressurization = Literal["none", "panesophageal", "compartmentalized", "egj"]
 Context = Literal["protocol", "meal", "upright", "supine", "sleep", "unknown"]
 EventKind = Literal["secondary_peristalsis", "spasm", "pressurization", "transient_les_relaxation"]
@@ -59,6 +60,10 @@ class Swallow(Measured):
     irp: float | None = None
     dl_s: float | None = None
     break_cm: float | None = None
+    dci_is_lower_bound: bool = False
+    """The pressure reached the top of a sensor's range, or of a picture's colour scale."""
+    estimated_vigor: Vigor | None = None
+    """In a picture: the SVM's own class, which uses none of these measurements."""
     dci_with_les: float | None = None
     """Only when hypercontractility involves the LES."""
     irp_les: float | None = None

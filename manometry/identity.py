@@ -26,12 +26,17 @@ class Identity(Model):
         return bool(self.patient_id)
 
 
-class SourcePart(Model):
-    """A stored waveform instance that holds a stretch of the recording."""
+class SourceInstance(Model):
+    """A stored DICOM object that a report was made from."""
 
     sop_class_uid: str
     sop_instance_uid: str
     series_uid: str
+
+
+class SourcePart(SourceInstance):
+    """A waveform that holds a stretch of the recording."""
+
     group: int = 1
     """Its multiplex group, counted from 1."""
     first_sample: int = 0

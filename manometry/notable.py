@@ -59,6 +59,7 @@ def choose_notable(
 def _swallow_candidates(swallows: Sequence[Swallow], strangeness: Sequence[float]) -> Iterator[_Candidate]:
     for swallow, distance in zip(swallows, strangeness, strict=True):
         size = min((swallow.dci or 0) / limits.HYPERCONTRACTILE_DCI, 2) / 2 + min(distance, 5) / 5
+        feeble = swallow.type in ("failed", "weak")
         findings = (
             (swallow.type == "premature", 10, "Premature contraction"),
             (swallow.type == "hypercontractile", 10, "Hypercontractile swallow"),
@@ -67,6 +68,8 @@ def _swallow_candidates(swallows: Sequence[Swallow], strangeness: Sequence[float
             (EARLY_IN_RUN in swallow.flags, 5, "Early contraction after a run of swallows"),
             (POSSIBLE_SPASM in swallow.flags, 4, "Early but weak contraction"),
             (SIMULTANEOUS in swallow.flags, 4, "Simultaneous contraction"),
+            # With no wave to explain it, even pressure may be a simultaneous contraction.
+            (swallow.pressurization == "compartmentalized" and feeble, 4, "Pressurization without an effective wave"),
             (distance >= UNUSUAL, 2, "Unlike this patient's other swallows"),
         )
         # Rapid swallows are meant to be unusual, and have their own plots.

@@ -55,6 +55,8 @@ class Recording:
     impedance_kohm: Samples | None = None
     parts: tuple[SourcePart, ...] = ()
     """The waveform instances that it was read from."""
+    range_mmhg: tuple[float, float] | None = None
+    """The ends of a picture's colour scale. Any pressure beyond them reads as they do."""
 
     def __post_init__(self) -> None:
         if self.catheter and len(self.catheter.depths_cm) != self.sensor_count:

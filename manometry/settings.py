@@ -36,6 +36,8 @@ CHICAGO_IRP_LIMITS = (
 class AnalysisSettings(Model):
     model: Path | None = None
     """Detector weights; the shipped ones when unset."""
+    picture_model: Path | None = None
+    """SwallowNet and the SVM; the shipped ones when unset."""
     clustering: ClusterMethod = "body"
     catheters: tuple[Catheter, ...] = ()
     irp_limits: tuple[IrpLimit, ...] = ()

@@ -61,7 +61,8 @@ def _rare(swallows: Sequence[Swallow], whole: Tally, events: Sequence[Event]) ->
     simultaneous = sum(SIMULTANEOUS in swallow.flags for swallow in swallows)
     parts = []
     if whole.evaluable and not whole.types.keys() & {"premature", "hypercontractile"}:
-        parts.append("no swallow was premature or hypercontractile")
+        bounded = any(swallow.dci_is_lower_bound for swallow in swallows)
+        parts.append("no swallow was premature" + ("" if bounded else " or hypercontractile"))
     if whole.panesophageal:
         parts.append(f"{counted(whole.panesophageal, 'swallow')} pressurized the whole esophagus")
     if simultaneous:
@@ -149,6 +150,11 @@ def review_items(quality: Quality, swallows: Sequence[Swallow], unanswered: int,
         yield f"The EGJ relaxes poorly (median IRP {whole.median_irp:.1f} mmHg); only a protocol study can class that."
     if blind := sum("faulty" in swallow.unmeasured.get("irp", "") for swallow in swallows):
         yield f"A faulty sensor in the EGJ or the stomach leaves {counted(blind, 'swallow')} without an IRP."
+    if bounded := sum(swallow.dci_is_lower_bound for swallow in swallows):
+        yield (
+            f"In {counted(bounded, 'swallow')} the pressure goes off the scale, so the DCI is a lower bound (≥) "
+            "and a hypercontractile swallow may be classed too low."
+        )
     if unanswered:
         yield f"No swallow was found at {counted(unanswered, 'protocol marker')}."
     if (negative := sum(swallow.irp is not None and swallow.irp < -2 for swallow in swallows)) > 0.1 * whole.evaluable:

@@ -21,6 +21,7 @@ def tally(swallows: Sequence[Swallow]) -> Tally:
         types={kind: counts[kind] for kind in get_args(SwallowType) if counts[kind]},
         panesophageal=sum(swallow.pressurization == "panesophageal" for swallow in scored),
         median_dci=_median((swallow.dci for swallow in scored), 0),
+        median_dci_is_lower_bound=_could_be_higher(scored),
         median_irp=_median((swallow.irp for swallow in scored), 1),
         median_dl_s=_median((swallow.dl_s for swallow in scored), 1),
         median_ibp=_median((swallow.ibp for swallow in scored), 1),
@@ -36,6 +37,12 @@ def tally_fields(swallows: Sequence[Swallow]) -> dict[str, Any]:
 def _median(values: Iterable[float | None], digits: int) -> float | None:
     known = [value for value in values if value is not None]
     return round(median(known), digits) if known else None
+
+
+def _could_be_higher(swallows: Sequence[Swallow]) -> bool:
+    """Whether the median DCI depends on one that is only a lower bound."""
+    ranked = sorted((swallow.dci, swallow.dci_is_lower_bound) for swallow in swallows if swallow.dci is not None)
+    return any(bounded for _, bounded in ranked[: len(ranked) // 2 + 1])
 
 
 def context_at(periods: Sequence[Period], at_s: float) -> Context:

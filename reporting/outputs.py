@@ -11,22 +11,27 @@ from typing import TYPE_CHECKING
 from dicom_bridge.uids import IMPLEMENTATION_UID, derived_uid
 from manometry.analysis import Analysis
 from manometry.errors import Refusal
-from manometry.identity import Identity, SourcePart
+from manometry.identity import Identity, SourceInstance, SourcePart
+from manometry.pictures.findings import Estimate
 from reporting.pages.notice import notice_pdf
+from reporting.pages.picture import estimate_pdf
 from reporting.pages.report import report_pdf
 from reporting.settings import ReportSettings
 from reporting.study import Study
-from reporting.swallow_table import swallows_csv
+from reporting.swallow_table import estimates_csv, swallows_csv
 
 if TYPE_CHECKING:
     from pydicom.dataset import Dataset
 
 _OUR_NAMES = re.compile(r"(waveform|page-1|cluster-\d+|report-pdf|report-sr|notice-page|notice-pdf)\.dcm")
+_PRESSURES = "pressure.csv"
 _ONE_AT_A_TIME = threading.Lock()
 """Neither PDFium nor reportlab's fonts may be used from two threads."""
 
 
-def write_outputs(analysis: Analysis, settings: ReportSettings, out: Path) -> tuple[Path, ...]:
+def write_outputs(
+    analysis: Analysis, settings: ReportSettings, out: Path, pressure_csv: bytes | None = None
+) -> tuple[Path, ...]:
     """report.pdf, swallows.csv, analysis.json and, for an identified patient, dicom/*.dcm.
 
     Returns the DICOM files in sending order: the pictures, the PDF, and last the SR that refers to them.
@@ -36,8 +41,38 @@ def write_outputs(analysis: Analysis, settings: ReportSettings, out: Path) -> tu
         pdf = report_pdf(study, settings)
         objects = _report_objects(study, pdf) if analysis.identity.identified else {}
     json = analysis.model_dump_json(indent=1).encode()
-    files = {"report.pdf": pdf, "swallows.csv": swallows_csv(study), "analysis.json": json}
-    return _store(out, files, objects, analysis.source.parts)
+    files: dict[str, bytes | None] = {"report.pdf": pdf, "swallows.csv": swallows_csv(study), "analysis.json": json}
+    return _store(out, files | {_PRESSURES: pressure_csv} if analysis.picture else files, objects, _sources(analysis))
+
+
+def write_estimate(estimate: Estimate, settings: ReportSettings, out: Path) -> tuple[Path, ...]:
+    """The same files for a picture without scales."""
+    from dicom_bridge import codes
+    from dicom_bridge.identity import with_study
+    from reporting.dicom.objects import Edition
+    from reporting.dicom.structured_report import estimate_report
+    from reporting.pages.thumbnails import first_page
+
+    with _ONE_AT_A_TIME:
+        pdf = estimate_pdf(estimate, settings)
+        image = first_page(pdf) if estimate.identity.identified else None
+    objects, sources = {}, _sources(estimate)
+    if image:
+        identity, description = with_study(estimate.identity, estimate.picture.digest), "Manometry picture (estimate)"
+        edition = Edition(identity, estimate.fingerprint, codes.PICTURE_REPORT, description, sources)
+        page = edition.capture(image, 1, "Page 1 of the report")
+        report = estimate_report(estimate, edition, page)
+        objects = {"page-1": page, "report-pdf": edition.encapsulated(pdf), "report-sr": report}
+    json = estimate.model_dump_json(indent=1).encode()
+    files = {"report.pdf": pdf, "swallows.csv": estimates_csv(estimate), "analysis.json": json, _PRESSURES: None}
+    return _store(out, files, objects, sources)
+
+
+def _sources(result: Analysis | Estimate) -> Sequence[SourceInstance]:
+    if result.picture:
+        return [result.picture.source] if result.picture.source else []
+    assert isinstance(result, Analysis)
+    return result.source.parts
 
 
 def write_notice(
@@ -74,8 +109,10 @@ def _report_objects(study: Study, pdf: bytes) -> "dict[str, Dataset]":
     analysis, provenance, source = study.analysis, study.analysis.provenance, study.source
     state = "corrected" if provenance.corrections else "replacement" if provenance.replaces else "preliminary"
     identity = with_study(analysis.identity, provenance.recording_digest, source.start)
-    description = f"Manometry report ({state})"
-    edition = Edition(identity, provenance.fingerprint, codes.REPORT, description, source.parts, source.start)
+    # A picture's report has a title of its own, so that no later study takes it for an earlier visit.
+    title, kind = (codes.PICTURE_REPORT, "picture") if analysis.picture else (codes.REPORT, "report")
+    description = f"Manometry {kind} ({state})"
+    edition = Edition(identity, provenance.fingerprint, title, description, _sources(analysis), source.start)
     page = edition.capture(first_page(pdf), 1, "Page 1 of the report")
     thumbnails = {
         f"cluster-{cluster.id:02}": edition.capture(image, 1 + cluster.id, f"Cluster {cluster.id}")
@@ -86,9 +123,12 @@ def _report_objects(study: Study, pdf: bytes) -> "dict[str, Dataset]":
 
 
 def _store(
-    out: Path, files: Mapping[str, bytes], objects: "Mapping[str, Dataset]", sources: Sequence[SourcePart]
+    out: Path, files: Mapping[str, bytes | None], objects: "Mapping[str, Dataset]", sources: Sequence[SourceInstance]
 ) -> tuple[Path, ...]:
-    """The folder is touched only once everything is made, and each file appears whole or not at all."""
+    """The folder is touched only once everything is made, and each file appears whole or not at all.
+
+    A file without content is removed, since it would be an earlier run's.
+    """
     dicom = {}
     for name, dataset in objects.items():
         dataset.save_as(encoded := BytesIO(), enforce_file_format=True)
@@ -96,6 +136,9 @@ def _store(
     try:
         _remove_stale(out / "dicom", {source.sop_instance_uid for source in sources})
         for path, content in ({out / name: content for name, content in files.items()} | dicom).items():
+            if content is None:
+                path.unlink(missing_ok=True)
+                continue
             path.parent.mkdir(parents=True, exist_ok=True)
             partial = path.with_name(f".{path.name}.partial")
             partial.write_bytes(content)

@@ -4,12 +4,14 @@ import csv
 from datetime import timedelta
 from io import StringIO
 
+from manometry.pictures.findings import Estimate
 from reporting.study import Study
 
 _FIELDS = (
     *("confidence", "cluster", "type", "dci", "irp", "dl_s", "break_cm", "ibp", "pressurization"),
-    *("dci_with_les", "irp_les", "irp_crural", "gastric_mmhg", "context", "step", "position"),
+    *("dci_with_les", "irp_les", "irp_crural", "gastric_mmhg", "context", "step", "position", "estimated_vigor"),
 )
+_TRUTHS = ("dci_is_lower_bound", "isolated")
 
 
 def _as_text(text: str) -> str:
@@ -21,11 +23,20 @@ def swallows_csv(study: Study) -> bytes:
     start = study.source.start
     reasons = {event.onset_s: event.reason for event in study.analysis.notable}
     writer = csv.writer(text := StringIO())
-    writer.writerow(("swallow", "onset_s", "clock_time", *_FIELDS, "isolated", "notable", "flags", "unmeasured"))
+    writer.writerow(("swallow", "onset_s", "clock_time", *_FIELDS, *_TRUTHS, "notable", "flags", "unmeasured"))
     for number, swallow in enumerate(study.analysis.swallows, 1):
         clock = start and (start + timedelta(seconds=swallow.onset_s)).isoformat(" ", "seconds")
         unmeasured = "; ".join(f"{field}: {reason}" for field, reason in swallow.unmeasured.items())
         words = map(_as_text, (reasons.get(swallow.onset_s, ""), "; ".join(swallow.flags), unmeasured))
         values = (getattr(swallow, field) for field in _FIELDS)
-        writer.writerow((number, swallow.onset_s, clock, *values, str(swallow.isolated).lower(), *words))
+        truths = (str(getattr(swallow, field)).lower() for field in _TRUTHS)
+        writer.writerow((number, swallow.onset_s, clock, *values, *truths, *words))
+    return text.getvalue().encode()
+
+
+def estimates_csv(estimate: Estimate) -> bytes:
+    writer = csv.writer(text := StringIO())
+    writer.writerow(("swallow", "confidence", "type", "estimate", "left_px", "top_px", "right_px", "bottom_px"))
+    for number, (swallow, proposal) in enumerate(zip(estimate.swallows, estimate.picture.proposals, strict=True), 1):
+        writer.writerow((number, swallow.confidence, swallow.type, swallow.estimate, *proposal.box_px))
     return text.getvalue().encode()

@@ -73,6 +73,10 @@ def number(value: float | None, decimals: int = 0, unit: str = "") -> str:
     return f"{value:z,.{decimals}f}" + (f"\N{NO-BREAK SPACE}{unit}" if unit else "")
 
 
+def dci(value: float | None, is_lower_bound: bool) -> str:
+    return ("≥" if is_lower_bound else "") + number(value)
+
+
 def signed(value: float | None, decimals: int = 0) -> str:
     return ("+" if value and value > 0 else "") + number(value, decimals)
 

@@ -21,7 +21,7 @@ from dicom_bridge.waveform import write_waveform
 from manometry.identity import Identity
 from manometry.simulation import Conditions, simulate_activities
 from tests.peers import HOST, Server, free_port
-from worker.intake.waveforms import file_waveform
+from worker.intake.recordings import file_recording
 from worker.settings import Settings, load_settings
 from worker.store.database import Store
 from worker.store.leases import sweep
@@ -97,7 +97,7 @@ def store_of(config):
 def arrive(store, path, *, settle=True):
     """File a waveform as the listener would."""
     copy = Path(shutil.copy(path, store.folder.scratch_path()))
-    file_waveform(store, copy, look_at(copy), "MANOMETRY", {"sender_host": HOST})
+    file_recording(store, copy, look_at(copy), "MANOMETRY", {"sender_host": HOST})
     if settle:
         sweep(store)
 

@@ -21,6 +21,10 @@ Upload = tuple[str, BinaryIO]
 """A file's name and content."""
 
 
+_TAKEN: dict[str, set[str]] = {"picture": {"corrections", "start"}, "endoscopy": set()}
+"""The notes and options that apply to these kinds of job. A recording takes them all."""
+
+
 def retry(store: Store, job_id: int, actor: str) -> str:
     """Repeat the step that failed, and no other."""
     with store.write() as db:
@@ -118,6 +122,8 @@ def rerun(
             job = find_job(db, job_id)
             _require_recording(job)
             case = job.case
+            if case.kind in _TAKEN and (unused := sorted({*copies, *options.over({})} - _TAKEN[case.kind])):
+                raise Refusal(f"job {job.id} is made from pictures, so it takes no {unused[0]}")
             changes = [f"without {role}" for role in without if case.current(role)]
             for file in (file for role in without for file in case.current(role)):
                 file.replaced = True

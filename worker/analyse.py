@@ -31,6 +31,7 @@ from ml.detection.load import load_detector
 from worker.prepare import Prepared, Progress, prepare
 
 _MOST_REJECTED_SHOWN = 6
+_FROM_A_PICTURE = "One picture does not show a whole protocol, or say which swallows belong to it."
 _DEFAULTS = AnalysisSettings()
 
 
@@ -104,7 +105,7 @@ def analyse(
     )
     anchors_s = [
         *(at_s for found in clusters for at_s in (*found.typical_s, *found.outlying_s)),
-        *(swallow.onset_s for swallow in swallows if swallow.step == "wet"),
+        *(swallow.onset_s for swallow in swallows if swallow.step == "wet" or recording.range_mmhg),
         *(item.onset_s for item in notable),
         *(item.onset_s for item in rejected),
         *examples_s(events),
@@ -174,6 +175,8 @@ def _diagnosis(
     )
     if measured.unanswered > 0.3 * (len(wet) + measured.unanswered):
         doubts.append("No swallow was found at many of the protocol's markers.")
+    if prepared.excerpts.recording.range_mmhg:
+        return Diagnosis(label=None, conclusive=False, reasons=(_FROM_A_PICTURE,))
     marked = any(step.kind == "wet" for step in steps)
     return diagnose(wet, limit, history, measured.provocations, vetoes=vetoes, doubts=doubts, marked=marked)
 
@@ -213,7 +216,7 @@ def _provenance(
     replaces: str | None,
 ) -> Provenance:
     card, release = detector.card, version("deglut")
-    inputs = [*inputs, release, card.sha256, settings.model_dump(mode="json", exclude={"model"})]
+    inputs = [*inputs, release, card.sha256, settings.model_dump(mode="json", exclude={"model", "picture_model"})]
 
     def fingerprint(*more: object) -> str:
         text = json.dumps([*inputs, *more], default=lambda model: model.model_dump(mode="json"), sort_keys=True)

@@ -37,7 +37,7 @@ def load_recording(request: Request, settings: AnalysisSettings) -> Recording:
     """Raises Refusal. Whether the recording is long and fast enough to analyse is not checked here."""
     catheter = find_catheter(request.catheter, settings.catheters) if request.catheter else None
     recording = _read(request)
-    identity, notes = _complete_identity(recording.identity, request)
+    identity, notes = complete_identity(recording.identity, request)
 
     own_catheter, own_system, own_start = recording.catheter, recording.system, recording.start
     if catheter and own_catheter and (catheter.depths_cm, catheter.kind) != (own_catheter.depths_cm, own_catheter.kind):
@@ -98,7 +98,7 @@ def _read(request: Request) -> Recording:
     return read_export(request.sources[0], rate_hz=request.rate_hz)
 
 
-def _complete_identity(own: Identity, request: Request) -> tuple[Identity, list[str]]:
+def complete_identity(own: Identity, request: Request) -> tuple[Identity, list[str]]:
     """The file's own values are kept to the letter, except a name that stands without an ID."""
     given = request.identity
     values = {field: value for field, value in own.model_dump().items() if value}

@@ -74,7 +74,9 @@ def prepare(
     anatomy = move_landmarks(anatomy, corrections.landmarks, coarse.depths_cm)
     if recording.profile is None:
         anatomy = anatomy.without_lengths(NO_PROFILE)
-    if offset_mmhg := 0 if strange else common_offset_mmhg(anatomy.typical, coarse.depths_cm):
+    # A colour scale that starts above zero makes the pharynx look like an offset.
+    no_zero = strange or (recording.range_mmhg and recording.range_mmhg[0] > 0)
+    if offset_mmhg := 0 if no_zero else common_offset_mmhg(anatomy.typical, coarse.depths_cm):
         repair, anatomy = repair.lowered(offset_mmhg), anatomy.lowered(offset_mmhg)
         coarse.mmhg[:] -= offset_mmhg
     return Prepared(

@@ -28,7 +28,10 @@ def read_priors(paths: Sequence[Path], recording: Recording) -> list[Visit]:
     """Analysis files, or the folders that hold them, as a person named them. A wrong one is refused."""
     visits = []
     for path in paths:
-        visit = visit_of(Analysis.load(path / "analysis.json" if path.is_dir() else path))
+        analysis = Analysis.load(path / "analysis.json" if path.is_dir() else path)
+        if analysis.picture:
+            raise Refusal(f"{path} cannot be the prior study: it is the report of one picture")
+        visit = visit_of(analysis)
         if reason := other_patient(recording.identity, visit.identity):
             raise Refusal(f"{path} cannot be the prior study: {reason}")
         if is_later(visit, visit.model_copy(update={"start": recording.start, "identity": recording.identity})):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from manometry.identity import Identity
+from manometry.pictures.profile import PictureProfile
 from manometry.recording import System
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ class Request:
     corrections: Path | None = None
     replaces: str | None = None
     """The fingerprint of the earlier report of this recording."""
+    picture: PictureProfile | None = None
+    """Says that the source is a picture of a plot."""
     priors: tuple[Path, ...] = ()
     """Analysis files of the patient's earlier studies."""
     search: "Callable[[], Found] | None" = None

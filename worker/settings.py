@@ -13,6 +13,7 @@ from dicom_bridge.peers import AeTitle, Caller, Host, Peer, Port, Tls
 from manometry.catheters import find_catheter
 from manometry.errors import Refusal
 from manometry.model import Model
+from manometry.pictures.profile import PictureProfile
 from manometry.recording import System
 from manometry.settings import AnalysisSettings
 from reporting.settings import ReportSettings
@@ -42,6 +43,16 @@ class Sender(Caller):
     endoscopy: bool = False
     catheter: str | None = None
     system: SystemName | None = None
+    picture: PictureProfile | None = None
+    """With it, the sender may also store screenshots of a pressure plot."""
+
+    @model_validator(mode="after")
+    def _one_kind_of_picture(self) -> Self:
+        if self.endoscopy and self.picture:
+            raise ValueError(
+                "a sender's pictures are endoscopy frames or pressure plots; give each kind its own AE title"
+            )
+        return self
 
 
 class Destination(Model):

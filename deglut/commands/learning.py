@@ -9,7 +9,7 @@ from deglut import options
 from deglut.tasks import Task, run_task
 from deglut.text_table import print_table
 
-_SWALLOWS, _SIMULATED, _WINDOWS, _ZLINE = "Swallows", "Swallows, without a folder", "Window classifiers", "Z-line"
+_SWALLOWS, _SIMULATED, _WINDOWS, _ZLINE = "Swallows", "Without a folder", "Window classifiers", "Z-line"
 
 
 def _option(panel: str, text: str, *flags: str, **more: Any) -> object:
@@ -18,7 +18,7 @@ def _option(panel: str, text: str, *flags: str, **more: Any) -> object:
 
 Folder = Annotated[
     Path | None,
-    typer.Argument(help="Recordings with their label files, or frames with masks. Without it, swallows are simulated."),
+    typer.Argument(help="Labelled recordings, pictures or frames. Without it, patients are simulated."),
 ]
 Architecture = Annotated[
     str | None,
@@ -28,7 +28,7 @@ Start = Annotated[
     str | None,
     _option(_SWALLOWS, "Fine-tune these weights, or `shipped`. Default: from scratch.", "--from", metavar="FILE"),
 ]
-Steps = Annotated[int | None, _option(_SWALLOWS, "Training steps of the dense detector.", min=1)]
+Steps = Annotated[int | None, _option(_SWALLOWS, "Training steps of the dense detector, or of SwallowNet.", min=1)]
 Jobs = Annotated[int | None, _option(_SWALLOWS, "Processes that work through the recordings.", min=1, max=256)]
 Epochs = Annotated[int | None, typer.Option(min=1, help="For a window classifier (20) or the Z-line's U-Net (100).")]
 Stride = Annotated[int | None, _option(_WINDOWS, "Samples at 50 Hz between windows. The paper's is 1; default 25.")]
@@ -50,7 +50,9 @@ def train(
         bool | None, _option(_SWALLOWS, "Without a label file, trust the markers to name every swallow.", "--markers")
     ] = None,
     jobs: Jobs = None,
-    patients: Annotated[int | None, _option(_SIMULATED, "Simulated patients, of two minutes each.", min=1)] = None,
+    patients: Annotated[
+        int | None, _option(_SIMULATED, "Simulated patients, of two minutes or one picture each.", min=1)
+    ] = None,
     without: Annotated[
         list[str] | None, _option(_SIMULATED, "Hold out a family of shapes or artefacts.", metavar="FAMILY")
     ] = None,
@@ -64,7 +66,7 @@ def train(
     repeats: Annotated[int | None, _option(_ZLINE, "Random splits to score. Default: 1.")] = None,
     preprocess: Annotated[bool | None, _option(_ZLINE, "Denoise and even out the light first. Default: yes.")] = None,
 ) -> None:
-    """Train a detector. If it is stopped, the same command carries on from where it was."""
+    """Train a model. If a swallow detector is stopped, the same command carries on from where it was."""
     run_task(action="train", **locals())
 
 
@@ -87,7 +89,8 @@ def evaluate(
     steps: Steps = None,
     jobs: Jobs = None,
     patients: Annotated[
-        int | None, _option(_SIMULATED, "Patients for each condition. Default: 5.", min=0, max=1000)
+        int | None,
+        _option(_SIMULATED, "For each condition (5), or for --task picture in all (300).", min=0, max=20_000),
     ] = None,
     days: Annotated[
         int | None, _option(_SIMULATED, "Whole simulated days to add. Default: 0.", min=0, max=1000)

@@ -17,12 +17,7 @@ def visit_of(analysis: Analysis) -> Visit:
     source, provenance, diagnosis, history = analysis.source, analysis.provenance, analysis.diagnosis, analysis.history
     tallies: dict[str, Tally] = {series_name(analysis, row): row for row in diagnosis.positions}
     tallies |= {row.context: row for row in analysis.contexts}
-    fields = set(Series.model_fields)
-    found = [
-        Series(name=name, **tallies[name].model_dump(include=fields))
-        for name in get_args(SeriesName)
-        if name in tallies and tallies[name].size
-    ]
+    found = [_series(name, tallies[name]) for name in get_args(SeriesName) if name in tallies and tallies[name].size]
     series = worth_comparing(found, source.duration_s)
     drink = next((test for test in analysis.provocations if test.kind == "rdc"), None)
     return Visit(
@@ -99,3 +94,11 @@ def _typical(analysis: Analysis, names: Sequence[SeriesName]) -> Iterator[Typica
                 depths_cm=analysis.source.depths_cm,
                 window=windows[swallow.onset_s],
             )
+
+
+def _series(name: SeriesName, tally: Tally) -> Series:
+    """A lower bound is nothing to take a difference from."""
+    values = tally.model_dump(include=set(Series.model_fields))
+    return Series.model_validate(
+        values | {"name": name} | ({"median_dci": None} if tally.median_dci_is_lower_bound else {})
+    )

@@ -9,7 +9,13 @@ import numpy as np
 
 from manometry.coarse import COARSE_HZ, Coarse, median
 from manometry.findings import Landmarks, Migration
-from manometry.landmarks.junction import Junction, find_junction, gastric_reference_cm, morphology
+from manometry.landmarks.junction import (
+    HIGHEST_VASCULAR_MMHG,
+    Junction,
+    find_junction,
+    gastric_reference_cm,
+    morphology,
+)
 from manometry.landmarks.migration import find_moves
 from manometry.landmarks.profiles import Rest, inspiration, quiet_rows, rest_profile, swallow_stack
 from manometry.landmarks.upper import Ues, find_transition, find_ues
@@ -17,7 +23,6 @@ from manometry.model import Floats, Mask, Pressure
 
 _EPOCH_ROWS = 300 * COARSE_HZ
 _ENOUGH_QUIET_ROWS = 40 * COARSE_HZ
-_HIGHEST_VASCULAR_MMHG = 40
 NO_UES = "the UES is not in view"
 NO_EGJ = "the EGJ is not in view"
 NO_STOMACH = "the catheter does not reach the stomach"
@@ -112,7 +117,7 @@ class _Placement:
         ues = find_ues(depths_cm, rest, swallows)
         junction = find_junction(depths_cm, rest, swallows, ues.middle_cm if ues else depths_cm[0] - 3)
         band_mmhg = np.interp(junction.les_cm, depths_cm, rest.expiratory) - median(rest.expiratory) if junction else 0
-        crossed = junction is not None and (junction.inversion_cm is not None or band_mmhg > _HIGHEST_VASCULAR_MMHG)
+        crossed = junction is not None and (junction.inversion_cm is not None or band_mmhg > HIGHEST_VASCULAR_MMHG)
         coiled = not crossed and _wave_turns_back(depths_cm, rest, swallows)
         junction = None if coiled else junction
         top_cm = ues.lower_cm if ues else depths_cm[0] - 1.5
@@ -182,5 +187,9 @@ def _wave_turns_back(depths_cm: Floats, rest: Rest, swallows: Pressure) -> bool:
     if len(peak_s) < 6:
         return False
     tail_s = peak_s[int(peak_s.argmax()) :]
+    # The way back runs on to the tip. Without it, a breath that met the diaphragm would pass for one.
+    tail_cm = depths_cm[lower][-len(tail_s) :]
+    if (depths_cm >= tail_cm[0]).sum() > 1.4 * len(tail_cm) or depths_cm[-1] - tail_cm[-1] > 2:
+        return False
     there_and_back = min(tail_s[0] - peak_s[0], tail_s[0] - tail_s[-1]) >= 0.8
     return bool(len(tail_s) >= 3 and there_and_back and (np.diff(tail_s) <= 0.2).all())

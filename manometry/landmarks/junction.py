@@ -14,6 +14,7 @@ from manometry.model import Floats, Pressure
 Morphology = Literal["I", "II", "IIIa", "IIIb", "III"]
 _SHORTEST_ESOPHAGUS_CM = 14
 _LARGEST_HERNIA_CM = 9
+HIGHEST_VASCULAR_MMHG = 40
 
 
 @dataclass(frozen=True)
@@ -92,13 +93,20 @@ def _choose_les(
     def strength(peak: int) -> float:
         return float(mmhg[peak] + 2 * fall[peak] - 0.2 * max(rest.swing[peak], 0))
 
+    # A sphincter that never relaxes must not lose to a ripple below it that moves with the breath.
+    tall = [peak for peak in peaks if height(peak) > HIGHEST_VASCULAR_MMHG]
+    peaks = [
+        peak
+        for peak in peaks
+        if not any(0 < depths_cm[peak] - depths_cm[band] <= 5 and height(band) > 3 * height(peak) for band in tall)
+    ]
     if diaphragm_cm is not None:
         reach = [peak for peak in peaks if -_LARGEST_HERNIA_CM <= depths_cm[peak] - diaphragm_cm <= 2.5]
         above = [peak for peak in reach if depths_cm[peak] <= diaphragm_cm - 2.5]
         # However strong the diaphragm, a band above it that relaxes is the LES.
         chosen = [
             peak for peak in above if relaxes(peak) and (just_below(peak) >= 3 or fall[peak] >= height(peak) / 2)
-        ] or [peak for peak in reach if peak not in above or 4 <= just_below(peak) <= height(peak) - 8]
+        ] or [peak for peak in reach if peak not in above or peak in tall or 4 <= just_below(peak) <= height(peak) - 8]
         if chosen:
             return max(chosen, key=strength)
 

@@ -50,7 +50,7 @@ def inspiration(mmhg: Pressure, depths_cm: Floats) -> Pressure:
     """How far the chest pressure is below its recent mean."""
     chest = median(mmhg[:, chest_sensors(depths_cm)], axis=1)
     chest = np.where(np.isnan(chest), median(chest), chest)
-    chest = chest.clip(*(quantiles(chest, (0.02, 0.9)) + np.float32([-1, 1])))
+    chest = chest.clip(*(quantiles(chest, (0.02, 0.9)) + np.array([-1, 1], np.float32)))
     return np.asarray(uniform_filter1d(chest, 8 * COARSE_HZ) - uniform_filter1d(chest, COARSE_HZ // 2))
 
 

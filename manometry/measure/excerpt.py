@@ -1,5 +1,6 @@
 """A few seconds of the true signal, with the landmarks that hold for them."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from manometry.quality.repair import Repair
 from manometry.recording import Recording
 
 _HIGHEST_RATE_HZ = 100
+_END_SHARE = 0.012
+"""Of a colour scale: this close to an end, JPEG hides whether the end was reached."""
 _PUSH_MMHG = 10
 """A gastric rise above this is a cough or a strain; breathing stays below it."""
 
@@ -25,6 +28,9 @@ class Excerpt:
     layout: Layout
     faulty: Mask
     """Sensors that were replaced from their neighbours."""
+    floor_mmhg: float = -math.inf
+    ceiling_mmhg: float = math.inf
+    """A picture cannot tell pressures beyond these two from them."""
 
     def row(self, at_s: float) -> int:
         return min(max(round((at_s - self.start_s) * self.rate_hz), 0), len(self.mmhg))
@@ -70,6 +76,10 @@ class Excerpts:
     def __init__(self, recording: Recording, anatomy: Anatomy, repair: Repair) -> None:
         self.recording, self.anatomy, self._repair = recording, anatomy, repair
         self.layouts = [Layout.of(epoch, recording.depths_cm) for epoch in anatomy.epochs]
+        self.range_mmhg = -math.inf, math.inf
+        if recording.range_mmhg:
+            low, high = (end - float(median(repair.drift.start_mmhg)) for end in recording.range_mmhg)
+            self.range_mmhg = low + _END_SHARE * (high - low), high - _END_SHARE * (high - low)
 
     def layout_at(self, at_s: float) -> Layout:
         return self.layouts[self.anatomy.index_at(at_s)]
@@ -85,4 +95,5 @@ class Excerpts:
             rate_hz / width,
             self.layout_at(at_s),
             self._repair.faulty_at(at_s, at_s + min(after_s, 12)),
+            *self.range_mmhg,
         )

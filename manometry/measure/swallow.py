@@ -28,6 +28,7 @@ RUN_GAP_S = 7
 """A swallow this soon after another stops its wave, and forms a run with it."""
 _ALWAYS_INHIBITED_S = 3.5
 _WIDEST_REPAIR_CM = 4.5
+_SLOW_END_CM = 5
 
 NO_PROFILE = "the catheter has no profile, so lengths are unknown"
 POSSIBLE_SPASM = "short latency with a weak contraction: possible spasm"
@@ -185,24 +186,31 @@ def _fill_body(
         sheet.flags.append(EARLY_IN_RUN if in_run else POSSIBLE_SPASM)
     if kind == "premature" and dci > limits.HYPERCONTRACTILE_DCI:
         sheet.flags.append("also hypercontractile")
-    if (
-        kind != "premature"
-        and dci >= limits.WEAK_DCI
-        and is_simultaneous(*contraction.front(contraction.contours_mmhg[0]))
-    ):
+    if kind != "premature" and dci >= limits.WEAK_DCI and _simultaneous(contraction):
         sheet.flags.append(SIMULTANEOUS)
     if box.end_s - onset_s > 20:
         sheet.flags.append("the contraction lasts beyond 20 s")
     if _clipped(contraction):
-        sheet.flags.append("a sensor reaches its ceiling, so the DCI is a lower bound")
+        sheet.values["dci_is_lower_bound"] = True
+        sheet.flags.append("the pressure goes off the scale, so the DCI is a lower bound")
     if dci > limits.HYPERCONTRACTILE_DCI / 2 and (with_les := _dci_with_les(contraction)):
         sheet.values["dci_with_les"] = with_les
 
 
+def _simultaneous(contraction: Contraction) -> bool:
+    """Also when only the last centimetres are slow, since the LES's border may have been placed too low."""
+    depths_cm, times_s = contraction.front(contraction.contours_mmhg[0])
+    upper = depths_cm <= contraction.border_cm - _SLOW_END_CM
+    return is_simultaneous(depths_cm, times_s) or is_simultaneous(depths_cm[upper], times_s[upper])
+
+
 def _clipped(contraction: Contraction) -> bool:
-    mmhg = contraction.excerpt.mmhg[contraction.rows, contraction.excerpt.layout.body]
-    pinned = max(0.5 * contraction.excerpt.rate_hz, 8)
-    return bool(contraction.peaks_mmhg.max() > 150 and (mmhg == mmhg.max()).sum() >= pinned)
+    excerpt, layout = contraction.excerpt, contraction.excerpt.layout
+    counted = (contraction.squeeze_mmhg > 0) & (layout.body_cm >= layout.transition_cm)
+    mmhg = excerpt.mmhg[contraction.rows, layout.body][counted]
+    highest = mmhg.max(initial=0)
+    pinned = highest > 150 and (mmhg == highest).sum() >= max(0.5 * excerpt.rate_hz, 8)
+    return bool(pinned or highest >= excerpt.ceiling_mmhg)
 
 
 def _dci_with_les(contraction: Contraction) -> float | None:
@@ -222,6 +230,11 @@ def _dci_with_les(contraction: Contraction) -> float | None:
 def _fill_relaxation(sheet: _Sheet, excerpt: Excerpt, onset_s: float, gastric_mmhg: float, les: Indices) -> None:
     end_s = onset_s + limits.IRP_WINDOW_S
     irp, box = measure_irp(excerpt, onset_s, end_s, gastric_mmhg, les)
+    # Pressure seldom falls far below zero, so only a scale that starts above it hides anything.
+    hides_floor = excerpt.floor_mmhg > 3 and gastric_mmhg + min(irp, 0) <= excerpt.floor_mmhg
+    if hides_floor or gastric_mmhg + irp >= excerpt.ceiling_mmhg:
+        sheet.withhold("the pressures in the EGJ or the stomach are off the colour scale", "irp")
+        return
     irp_les, irp_crural = hernia_irps(excerpt, excerpt.rows(onset_s, end_s), gastric_mmhg, les)
     sheet.values |= {"irp": irp, "irp_box": box, "gastric_mmhg": round(gastric_mmhg, 1)}
     sheet.values |= {"irp_les": irp_les, "irp_crural": irp_crural}

@@ -71,7 +71,7 @@ class Body:
         tracks: dict[Track, Floats] = defaultdict(lambda: np.zeros(len(t_s)))
         waves, cavities, sphincters = np.zeros((3, len(t_s), len(z_cm)), np.float32)
 
-        for index in np.flatnonzero((self._spans_s[:, 0] < t_s[-1]) & (self._spans_s[:, 1] > t_s[0])):
+        for index in np.flatnonzero((self._spans_s[:, 0] < t_s[-1]) & (self._spans_s[:, 1] > t_s[0])).tolist():
             part, rows = self._parts[index], slice(*np.searchsorted(t_s, self._spans_s[index]))
             if isinstance(part, Pulse):
                 join = np.maximum if part.track in _STRONGEST_WINS else np.add

@@ -52,4 +52,4 @@ class Chance:
         sigma = smoothness / step
         knots = gaussian_filter1d(self.numpy.standard_normal(count // step + 2), sigma, mode="wrap")
         knots *= math.sqrt(2 * math.sqrt(math.pi) * sigma)
-        return np.interp(np.arange(count) / step, np.arange(len(knots)), knots).clip(-2.5, 2.5)
+        return np.asarray(np.interp(np.arange(count) / step, np.arange(len(knots)), knots).clip(-2.5, 2.5))

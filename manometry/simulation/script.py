@@ -67,7 +67,7 @@ class Script:
         for position, count in (("supine", 10), ("upright", 5)):
             place: Position = "supine" if position == "supine" else "upright"
             self._mark(now_s, position.title())
-            self.cues.append(Cue(now_s + chance.between(5, 25), chance.weighted(_MIXES[self.conditions.pattern]), 0.7))
+            self.cues.append(Cue(now_s + chance.between(5, 25), self.usual_intent(), 0.7))
             self.pulses.append(Pulse("breath", now_s + 45, 11, 1.8, 2, 2))
             self._mark(now_s + 62, "Baseline")
             first_s, now_s = now_s, now_s + 100
@@ -83,6 +83,9 @@ class Script:
         if "twitch" in self.conditions.artefacts:
             self.artefacts += [(at_s, "twitch") for at_s in chance.times(start_s, now_s, chance.between(0, 100))]
         self.duration_s = round(now_s)
+
+    def usual_intent(self) -> Intent:
+        return self.chance.weighted(_MIXES[self.conditions.pattern])
 
     def _protocol_intents(self, count: int) -> list[Intent]:
         chance = self.chance
@@ -110,7 +113,7 @@ class Script:
         self._mark(now_s - 1, kind.upper())
         self.protocol.append(ProtocolStep(kind=kind, at_s=now_s, position=position))
         for _ in range(5 if kind == "mrs" else chance.count(9, 18)):
-            self.cues.append(Cue(now_s, chance.weighted(_MIXES[self.conditions.pattern]), 1.4, kind, position))
+            self.cues.append(Cue(now_s, self.usual_intent(), 1.4, kind, position))
             now_s += chance.between(2, 3) if kind == "mrs" else chance.between(1, 1.6)
         return now_s
 
@@ -150,7 +153,7 @@ class Script:
             count = chance.count(3, 12) if activity == "drinking" else chance.weighted({1: 88, 2: 10, 3: 2})
             for _ in range(count):
                 if now_s < end_s - 1.5:
-                    self.cues.append(Cue(now_s, chance.weighted(_MIXES[self.conditions.pattern]), vigour))
+                    self.cues.append(Cue(now_s, self.usual_intent(), vigour))
                 now_s += chance.between(0.95, 2.5) if activity == "drinking" else chance.between(1.5, 5.5)
         self._add_artefacts(activity, start_s, end_s, [cue.onset_s for cue in self.cues[max(first - 1, 0) :]], crowding)
         self.duration_s = end_s
@@ -165,7 +168,7 @@ class Script:
         if pattern.startswith(("achalasia", "egj")):
             del rates["relaxation"]
         taken_s = [*taken_s, end_s] if taken_s and taken_s[0] < start_s else [start_s, *taken_s, end_s]
-        for kind in sorted(rates.keys() & set(self.conditions.artefacts)):
+        for kind in sorted(set(self.conditions.artefacts).intersection(rates)):
             per_hour = rates[kind] * _BUSIER.get(activity, {}).get(kind, 1) * (crowding if kind in _NEEDS_ROOM_S else 1)
             for at_s in self.chance.times(start_s, end_s, per_hour):
                 index = bisect(taken_s, at_s)

@@ -25,6 +25,8 @@ class TrueSwallow:
     panesophageal: bool
     step: Literal["wet", "mrs", "rdc"] | None
     position: Position | None
+    end_s: float
+    """When the distal wave is over; the onset, if there is none."""
 
 
 def true_swallow(body: Body, cue: Cue, drawn: DrawnSwallow, next_s: float) -> TrueSwallow:
@@ -61,4 +63,5 @@ def true_swallow(body: Body, cue: Cue, drawn: DrawnSwallow, next_s: float) -> Tr
         kind = "premature"
     else:
         kind = "hypercontractile" if dci > 8000 else "fragmented" if break_cm > 5 else "normal"
-    return TrueSwallow(onset_s, kind, dci, irp, dl_s, break_cm, drawn.intent == "pressurized", cue.step, cue.position)
+    pressurized, end_s = drawn.intent == "pressurized", float(t_s[(distal >= 20).any(axis=1)].max(initial=onset_s))
+    return TrueSwallow(onset_s, kind, dci, irp, dl_s, break_cm, pressurized, cue.step, cue.position, end_s)

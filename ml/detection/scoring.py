@@ -72,7 +72,7 @@ def offset_from_nearest(times_s: Floats, sorted_s: Floats) -> Floats:
     padded_s = np.concatenate([[-np.inf], sorted_s, [np.inf]])
     after = np.searchsorted(padded_s, times_s)
     late_s, early_s = times_s - padded_s[after - 1], times_s - padded_s[after]
-    return np.where(late_s <= -early_s, late_s, early_s)
+    return np.asarray(np.where(late_s <= -early_s, late_s, early_s))
 
 
 def distance_to_nearest(times_s: Floats, sorted_s: Floats) -> Floats:

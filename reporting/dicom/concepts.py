@@ -19,6 +19,11 @@ SWALLOW = _fields(
     break_cm=("break", "Largest peristaltic break", CENTIMETRE),
     ibp=("ibp", "Intrabolus pressure", MMHG),
 )
+LOWER_BOUNDS = {
+    "dci": private("dci-at-least", "Distal contractile integral, lower bound"),
+    "median_dci": private("median-dci-least", "Median distal contractile integral, lower bound"),
+}
+ESTIMATED_VIGOR = private("vigor-estimate", "Contraction vigor, estimated from a picture")
 EVENT = _fields(dci=("dci", "Distal contractile integral", MMHG_S_CM), peak_mmhg=("peak", "Peak pressure", MMHG))
 TALLY = _fields(
     evaluable=("n-evaluable", "Evaluable swallows", UNITY),

@@ -12,7 +12,7 @@ from dicom_bridge import codes
 from dicom_bridge.codes import Code
 from dicom_bridge.identity import new_instance
 from dicom_bridge.uids import COMPREHENSIVE_SR, ENCAPSULATED_PDF, SECONDARY_CAPTURE, derived_uid
-from manometry.identity import Identity, SourcePart
+from manometry.identity import Identity, SourceInstance
 
 SERIES = {SECONDARY_CAPTURE: (9001, "OT"), ENCAPSULATED_PDF: (9002, "DOC"), COMPREHENSIVE_SR: (9003, "SR")}
 
@@ -52,7 +52,7 @@ class Edition:
     fingerprint: str
     title: Code
     description: str
-    parts: Sequence[SourcePart]
+    parts: Sequence[SourceInstance]
     acquired: datetime | None = None
     made: datetime = field(default_factory=lambda: datetime.now(UTC))
 

@@ -1,6 +1,7 @@
 """The Comprehensive SR: the findings of the PDF, coded, and laid out after TID 1500."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from pydicom.dataset import Dataset
 
@@ -9,8 +10,9 @@ from dicom_bridge.uids import COMPREHENSIVE_SR, derived_uid
 from manometry.analysis import Tally
 from manometry.comparison.condense import resting_position, series_name
 from manometry.context import Position
-from manometry.findings import Event, Swallow
+from manometry.findings import Event, Swallow, Vigor
 from manometry.model import Model
+from manometry.pictures.findings import Estimate, PictureFindings
 from reporting import wording
 from reporting.dicom import concepts, items, visits
 from reporting.dicom.items import MODIFIES, OBSERVED
@@ -23,26 +25,67 @@ MAX_GROUPS_OF_A_KIND = 100
 
 def structured_report(study: Study, edition: Edition, page: Dataset, thumbnails: Sequence[Dataset]) -> Dataset:
     """`page` is the capture of page 1, and `thumbnails` are those of the clusters, in their order."""
-    provenance, study_uid = study.analysis.provenance, edition.identity.study_uid
+    provenance = study.analysis.provenance
+    parameters = [
+        f"detector {provenance.model_name} {provenance.model_sha256}",
+        f"detector trained on: {provenance.model_trained_on}",
+        f"clustering {provenance.clustering}",
+        *(_picture_parameters(study.analysis.picture) if study.analysis.picture else ()),
+    ]
+    measurements = [*_algorithm(provenance.version, parameters), *_Groups(study).all(thumbnails)]
+    return _document(edition, [page, *thumbnails], provenance.replaces, _evaluations(study), measurements)
+
+
+def estimate_report(estimate: Estimate, edition: Edition, page: Dataset) -> Dataset:
+    """Of a picture without scales: a class for each swallow, and no number."""
+    evaluations = [
+        items.code(concepts.CHICAGO, concepts.LABELS[None]),
+        *items.texts(concepts.REASON, estimate.diagnosis.reasons),
+        *items.texts(codes.SUMMARY, estimate.summary),
+        *items.texts(concepts.REVIEW, estimate.review),
+        items.text(codes.COMMENT, wording.DISCLAIMER),
+    ]
+    groups = [
+        _group(estimate.fingerprint, f"Swallow {number}", "swallow", [_estimated(swallow.type)])
+        for number, swallow in enumerate(estimate.swallows, 1)
+    ]
+    algorithm = _algorithm(estimate.version, _picture_parameters(estimate.picture))
+    return _document(edition, [page], estimate.replaces, evaluations, [*algorithm, *groups])
+
+
+def _picture_parameters(picture: PictureFindings) -> list[str]:
+    return [f"picture model {picture.model_sha256}", f"picture model trained on: {picture.model_trained_on}"]
+
+
+def _algorithm(version: str, parameters: Iterable[str]) -> list[Dataset]:
+    return [
+        items.text(codes.ALGORITHM_NAME, "deglut", MODIFIES),
+        items.text(codes.ALGORITHM_VERSION, version, MODIFIES),
+        *(items.text(codes.ALGORITHM_PARAMETERS, parameter, MODIFIES) for parameter in parameters),
+    ]
+
+
+def _document(
+    edition: Edition,
+    captures: Sequence[Dataset],
+    replaces: str | None,
+    evaluations: Iterable[Dataset],
+    measurements: Iterable[Dataset],
+) -> Dataset:
+    """The first capture is page 1."""
+    study_uid = edition.identity.study_uid
     dataset = edition.instance(COMPREHENSIVE_SR, "measurements")
     dataset.CompletionFlag, dataset.VerificationFlag, dataset.PreliminaryFlag = "COMPLETE", "UNVERIFIED", "PRELIMINARY"
     dataset.ReferencedPerformedProcedureStepSequence = []
     dataset.PerformedProcedureCodeSequence = codes.MANOMETRY.sequence()
     codes.declare_private_scheme(dataset)
     evidence = [(part.series_uid, part.sop_class_uid, part.sop_instance_uid) for part in edition.parts]
-    evidence += [(each.SeriesInstanceUID, each.SOPClassUID, each.SOPInstanceUID) for each in (page, *thumbnails)]
+    evidence += [(each.SeriesInstanceUID, each.SOPClassUID, each.SOPInstanceUID) for each in captures]
     dataset.CurrentRequestedProcedureEvidenceSequence = by_series(study_uid, evidence)
-    if old := provenance.replaces:
-        predecessor = series_uid(old, COMPREHENSIVE_SR), COMPREHENSIVE_SR, instance_uid(old, COMPREHENSIVE_SR)
+    if replaces:
+        predecessor = series_uid(replaces, COMPREHENSIVE_SR), COMPREHENSIVE_SR, instance_uid(replaces, COMPREHENSIVE_SR)
         dataset.PredecessorDocumentsSequence = by_series(study_uid, [predecessor])
 
-    algorithm = [
-        items.text(codes.ALGORITHM_NAME, "deglut", MODIFIES),
-        items.text(codes.ALGORITHM_VERSION, provenance.version, MODIFIES),
-        items.text(codes.ALGORITHM_PARAMETERS, f"detector {provenance.model_name} {provenance.model_sha256}", MODIFIES),
-        items.text(codes.ALGORITHM_PARAMETERS, f"detector trained on: {provenance.model_trained_on}", MODIFIES),
-        items.text(codes.ALGORITHM_PARAMETERS, f"clustering {provenance.clustering}", MODIFIES),
-    ]
     dataset.ValueType, dataset.ContinuityOfContent = "CONTAINER", "SEPARATE"
     dataset.ConceptNameCodeSequence = edition.title.sequence()
     dataset.ContentSequence = [
@@ -51,8 +94,8 @@ def structured_report(study: Study, edition: Edition, page: Dataset, thumbnails:
         items.uid(codes.DEVICE_UID, derived_uid("observer")),
         items.text(codes.DEVICE_NAME, "deglut", OBSERVED),
         items.code(codes.PROCEDURE_REPORTED, codes.MANOMETRY, MODIFIES),
-        items.container(codes.EVALUATIONS, [*_evaluations(study), items.image(page)]),
-        items.container(codes.MEASUREMENTS, [*algorithm, *_Groups(study).all(thumbnails)]),
+        items.container(codes.EVALUATIONS, [*evaluations, items.image(captures[0])]),
+        items.container(codes.MEASUREMENTS, measurements),
     ]
     return dataset
 
@@ -82,7 +125,29 @@ def _evaluations(study: Study) -> Iterator[Dataset]:
 def _numbers(found: Model, fields: concepts.Fields) -> Iterator[Dataset]:
     reasons = getattr(found, "unmeasured", {})
     for field, (name, unit) in fields.items():
-        yield items.num(name, getattr(found, field), unit, why=reasons.get(field, ""))
+        if getattr(found, f"{field}_is_lower_bound", False):
+            # Under a concept of its own, so that no reader takes it for the value.
+            yield items.num(name, None, unit, why="the pressure goes off the scale")
+            yield items.num(concepts.LOWER_BOUNDS[field], getattr(found, field), unit)
+        else:
+            yield items.num(name, getattr(found, field), unit, why=reasons.get(field, ""))
+
+
+def _estimated(vigor: Vigor | None) -> Dataset:
+    return items.code(concepts.ESTIMATED_VIGOR, concepts.word("sw", vigor or "unclassed"))
+
+
+def _group(fingerprint: str, name: str, kind: str, content: Iterable[Dataset]) -> Dataset:
+    return items.container(
+        codes.MEASUREMENT_GROUP,
+        [
+            items.text(codes.TRACKING_ID, name, OBSERVED),
+            items.uid(codes.TRACKING_UID, derived_uid("group", fingerprint, name)),
+            items.code(codes.FINDING, concepts.GROUPS[kind]),
+            items.code(codes.FINDING_SITE, codes.ESOPHAGUS, MODIFIES),
+            *content,
+        ],
+    )
 
 
 def _position(position: Position | None) -> list[Dataset]:
@@ -99,6 +164,7 @@ def _tally(tally: Tally, times: Iterable[Dataset] = ()) -> Iterator[Dataset]:
 class _Groups:
     def __init__(self, study: Study) -> None:
         self._study, self._analysis = study, study.analysis
+        self._group = partial(_group, study.analysis.provenance.fingerprint)
 
     def all(self, thumbnails: Sequence[Dataset]) -> Iterator[Dataset]:
         analysis = self._analysis
@@ -126,18 +192,6 @@ class _Groups:
             )
         for place, prior in enumerate(analysis.comparison.priors if analysis.comparison else (), 1):
             yield self._group(f"Prior study {place}", "prior", visits.describe_prior(prior))
-
-    def _group(self, name: str, kind: str, content: Iterable[Dataset]) -> Dataset:
-        return items.container(
-            codes.MEASUREMENT_GROUP,
-            [
-                items.text(codes.TRACKING_ID, name, OBSERVED),
-                items.uid(codes.TRACKING_UID, derived_uid("group", self._analysis.provenance.fingerprint, name)),
-                items.code(codes.FINDING, concepts.GROUPS[kind]),
-                items.code(codes.FINDING_SITE, codes.ESOPHAGUS, MODIFIES),
-                *content,
-            ],
-        )
 
     def _onset(self, onset_s: float) -> Dataset:
         return items.num(concepts.ONSET, onset_s, codes.SECOND, children=items.moments(self._study.source, [onset_s]))
@@ -186,8 +240,9 @@ class _Groups:
             yield self._group(f"Cluster {cluster.id}", "main cluster" if cluster.main else "cluster", content)
 
     def _single_events(self) -> Iterator[Dataset]:
-        """The protocol's wet swallows and the notable events. The CSV has every other swallow."""
-        reasons = {swallow.onset_s: "" for swallow in self._study.wet_swallows[:MAX_GROUPS_OF_A_KIND]}
+        """The protocol's or the picture's swallows, and the notable events. The CSV has every other swallow."""
+        singled = self._analysis.swallows if self._analysis.picture else self._study.wet_swallows
+        reasons = {swallow.onset_s: "" for swallow in singled[:MAX_GROUPS_OF_A_KIND]}
         reasons |= {event.onset_s: event.reason for event in self._analysis.notable}
         for onset_s, reason in sorted(reasons.items()):
             found, name = self._study.by_onset.get(onset_s), self._study.name_of(onset_s)
@@ -202,6 +257,8 @@ class _Groups:
 
 def _swallow(swallow: Swallow) -> Iterator[Dataset]:
     yield items.code(concepts.SWALLOW_TYPE, concepts.word("sw", swallow.type or "unclassed"))
+    if swallow.estimated_vigor:
+        yield _estimated(swallow.estimated_vigor)
     yield from _position(swallow.position)
     if swallow.pressurization not in (None, "none"):
         yield items.code(concepts.PRESSURIZATION, concepts.word("pr", swallow.pressurization))

@@ -2,6 +2,7 @@
 
 from manometry.context import History
 from manometry.identity import Identity
+from manometry.pictures.findings import PictureFindings
 from reporting import wording
 from reporting.pages import earlier
 from reporting.plots.figures import resting_values
@@ -55,6 +56,8 @@ def recording(study: Study) -> list[Fact]:
     else:
         dated = wording.dicom_day(study.analysis.identity.study_date)
         when = joined([dated and f"study of {dated}", "start unknown, so times are elapsed"], ", ")
+    if picture := study.analysis.picture:
+        return [("Shows", f"{duration(source.duration_s)} · {when}"), ("Scales", picture_scales(picture))]
     name, kind = source.catheter_name or "", (source.catheter_kind or "").replace("unknown", "of unknown kind")
     catheter = joined([name, kind if kind not in name else ""], " ")
     device = [
@@ -67,6 +70,14 @@ def recording(study: Study) -> list[Fact]:
     if limit:
         limits = f"abnormal from {limit.supine_mmhg:g} mmHg supine, {limit.upright_mmhg:g} upright"
     return [("Recorded", f"{duration(source.duration_s)} · {when}"), ("Device", joined(device)), ("IRP limits", limits)]
+
+
+def picture_scales(picture: PictureFindings) -> str:
+    colours = "colours from its colour bar" if picture.bar_px else f"{(picture.colours or '').title()} colours, no bar"
+    if not (given := picture.scales):
+        return f"None given · {colours}"
+    mmhg = f"{given.low_mmhg:g} to {given.high_mmhg:g} mmHg"
+    return f"{mmhg}, {given.seconds:g} s, {given.length_cm:g} cm, as given · {colours}"
 
 
 def quality(study: Study) -> str:

@@ -34,7 +34,7 @@ def _swallow_row(study: Study, swallow: Swallow) -> Row:
         study.time(swallow.onset_s),
         swallow.position or "unknown",
         Cell(swallow.type or "not classed", tables.STANDS_OUT if rare else SMALL),
-        number(swallow.dci),
+        wording.dci(swallow.dci, swallow.dci_is_lower_bound),
         *(number(value, 1) for value in (swallow.irp, swallow.dl_s, swallow.break_cm, swallow.ibp)),
         joined([*figures.swallow_remarks(swallow)], "; "),
     ]

@@ -139,6 +139,7 @@ def _identity(page: FrontPage, study: Study, width: float, room: _Room) -> list[
     if provenance.corrections or provenance.replaces:
         badges.append("CORRECTED" if provenance.corrections else "REPLACEMENT")
     title = "Long-term esophageal manometry" if study.long else "Esophageal manometry"
+    title += ", from a picture" if analysis.picture else ""
     left_width, lines = width * 0.44, room.fact
     name = wording.patient_name(analysis.identity)
     short, revision = _NAME.width(name[:200]) <= left_width, facts.revision(study)

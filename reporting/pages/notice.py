@@ -17,7 +17,6 @@ def notice_pdf(identity: Identity, reason: str, fingerprint: str, settings: Repo
     sheet = Sheet(settings, identity, TITLE, f"No findings · deglut · notice {facts.report_name(fingerprint)}")
     width = sheet.body.width
     inner = width - 2 * PANEL_PADDING
-    about = [*facts.patient(identity), ("Study date", wording.dicom_day(identity.study_date) or "unknown")]
     why = paragraph(wording.sentence(reason), inner, _TEXT)
     if len(why) > _MAX_REASON_LINES:
         why = [*why[:_MAX_REASON_LINES], *paragraph("… (cut short here)", inner, _TEXT)]
@@ -29,11 +28,18 @@ def notice_pdf(identity: Identity, reason: str, fingerprint: str, settings: Repo
     blocks = [
         title_band("Esophageal manometry", ["NOT ANALYSED"], width),
         Block(8),
-        *paragraph(wording.patient_name(identity), width, _LARGE)[:4],
-        *(line for label, text in about for line in paragraph(f"{label}: {text}", width, _TEXT)[:2]),
+        *about_patient(identity, width),
         Block(14),
         panel([*verdict, Block(4), *why], width, CAUTION_TINT, CAUTION),
         *subheading("What to do", width, space=14),
         *paragraph(advice, width, _TEXT),
     ]
     return sheet.print([blocks])
+
+
+def about_patient(identity: Identity, width: float) -> list[Block]:
+    about = [*facts.patient(identity), ("Study date", wording.dicom_day(identity.study_date) or "unknown")]
+    return [
+        *paragraph(wording.patient_name(identity), width, _LARGE)[:4],
+        *(line for label, text in about for line in paragraph(f"{label}: {text}", width, _TEXT)[:2]),
+    ]

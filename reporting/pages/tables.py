@@ -38,7 +38,7 @@ def _tally(tally: Tally, irp_limit_mmhg: float | None = None) -> list[str | Cell
     return [
         number(tally.size),
         *type_shares(tally.types, tally.evaluable, tally.panesophageal),
-        number(tally.median_dci),
+        wording.dci(tally.median_dci, tally.median_dci_is_lower_bound),
         Cell(irp, STANDS_OUT if high else SMALL),
         number(tally.median_dl_s, 1),
     ]

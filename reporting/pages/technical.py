@@ -1,7 +1,8 @@
 """The sections about how far the findings can be trusted: landmarks, quality, rejected candidates and method."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from manometry.pictures.findings import PictureFindings
 from reporting import wording
 from reporting.pages import facts, titles
 from reporting.plots import axes, figures
@@ -10,7 +11,7 @@ from reporting.plots.timeline import draw_overview, time_frame
 from reporting.study import Study
 from reporting.typeset.blocks import Block, bullets, heading, paragraph, side_by_side, subheading
 from reporting.typeset.pen import Pen
-from reporting.typeset.style import NOTE, SMALL, SMALL_STRONG
+from reporting.typeset.style import NOTE, SMALL, SMALL_STRONG, Style
 from reporting.typeset.table import Column, Row, columns_of, table
 from reporting.wording import counted, duration, number, sentence
 
@@ -66,6 +67,8 @@ def _tabled(title: str, columns: Sequence[Column], rows: Sequence[Row], width: f
 def landmarks(study: Study, width: float) -> list[Block]:
     analysis, marks = study.analysis, study.analysis.typical_landmarks
     intro = "Depths are on the catheter's own scale, from its profile, and not from the nostril."
+    if analysis.picture:
+        intro = "Depths are from the top of the plot. A sensor here is one row of it, and there is one to a centimetre."
     if not study.has_depths:
         intro = "There is no catheter profile, so places are sensor numbers, and lengths and integrals are withheld."
     rows: list[Row] = []
@@ -156,9 +159,20 @@ def method(study: Study, width: float) -> list[Block]:
         f"Trained on: {sentence(provenance.model_trained_on)} Scored on: {sentence(provenance.model_scored_on)}",
         "Software": f"deglut {provenance.version}, with the clustering method “{provenance.clustering}”.",
     }
-    rows = [
+    if picture := study.analysis.picture:
+        made["Estimate"] = picture_model(picture)
+    return [*heading(titles.METHOD, width), *defined(_KEY, width, SMALL), *defined(made, width, NOTE)]
+
+
+def picture_model(picture: PictureFindings) -> str:
+    return (
+        f"SwallowNet, FE-HOG and a linear SVM, with SHA-256 {picture.model_sha256[:16]}. "
+        f"Trained on: {sentence(picture.model_trained_on)} Scored on: {sentence(picture.model_scored_on)}"
+    )
+
+
+def defined(entries: Mapping[str, str], width: float, style: Style) -> list[Block]:
+    return [
         side_by_side([(0, paragraph(term, 40, SMALL_STRONG)), (42, [*paragraph(text, width - 42, style), Block(2)])])
-        for entries, style in ((_KEY, SMALL), (made, NOTE))
         for term, text in entries.items()
     ]
-    return [*heading(titles.METHOD, width), *rows]

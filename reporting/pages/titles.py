@@ -1,6 +1,7 @@
 """The sections' titles, which are also the names of their bookmarks."""
 
 CONTINUED = "Continued from page 1"
+PICTURE = "The picture"
 PROTOCOL = "Protocol swallows"
 NOTABLE = "Notable events"
 COMPARISON = "Comparison with earlier studies"

@@ -82,7 +82,7 @@ def of_swallow(swallow: Swallow, window: Window | None, name: str, time: str) ->
 
 def swallow_values(swallow: Swallow) -> str:
     values = {
-        "DCI": number(swallow.dci),
+        "DCI": wording.dci(swallow.dci, swallow.dci_is_lower_bound),
         "IRP": number(swallow.irp, 1),
         "DL": number(swallow.dl_s, 1, "s"),
         "break": number(swallow.break_cm, 1, "cm"),

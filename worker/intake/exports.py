@@ -17,7 +17,7 @@ from dicom_bridge.arrivals import look_at
 from manometry.errors import Refusal
 from worker.intake.matching import accession_in
 from worker.intake.notes import NOTE_ROLES, attach
-from worker.intake.waveforms import file_waveform
+from worker.intake.recordings import file_recording
 from worker.loading import is_dicom
 from worker.settings import Folder
 from worker.store.database import Store
@@ -78,7 +78,7 @@ def take_bundle(store: Store, folder: Folder, bundle: Bundle, quiet_s: float) ->
             with suppress(Refusal):  # A damaged one goes on as an export, so that somebody hears of it.
                 waveform = look_at(copies["source"].path)
         if waveform:
-            case_id = file_waveform(store, copies["source"].path, waveform, folder.name, {})
+            case_id = file_recording(store, copies["source"].path, waveform, folder.name, {})
         else:
             with store.read() as db:
                 known = _known_case(db, bundle)

@@ -7,7 +7,7 @@ from functools import partial
 from sqlalchemy import select
 
 from dicom_bridge.arrivals import WAVEFORM_CLASSES, look_at
-from dicom_bridge.frames import FRAME_CLASSES, look_at_frame
+from dicom_bridge.frames import FRAME_CLASSES, SCREENSHOT_CLASSES, look_at_frame
 from dicom_bridge.inbox import Inbox
 from dicom_bridge.listener import CANNOT_UNDERSTAND, DOES_NOT_MATCH, Arrival, Listener, ListenerRules, NotStored
 from dicom_bridge.peers import Caller
@@ -17,8 +17,8 @@ from manometry.errors import Refusal
 from worker.chores import process_name, repeat, stop_on_signals
 from worker.intake.frames import file_frame
 from worker.intake.matching import match_waiting_jobs
+from worker.intake.recordings import file_recording, keep_settling
 from worker.intake.watcher import Watcher
-from worker.intake.waveforms import file_waveform, keep_settling
 from worker.queues.deliver import record_commitment
 from worker.settings import Sender
 from worker.store.database import Store
@@ -37,12 +37,16 @@ AUDIT_REFUSALS_EVERY_S = 60
 def receive(store: Store, arrival: Arrival) -> None:
     if arrival.sop_class in WAVEFORM_CLASSES:
         _receive_waveform(store, arrival)
-    elif Inbox(store.folder.scratch).offer(arrival.sop_uid, arrival.path) or _is_returned(store, arrival):
+    elif Inbox(store.folder.scratch).offer(arrival.sop_uid, arrival.path):
         pass
-    elif arrival.sop_class in FRAME_CLASSES and isinstance(arrival.sender, Sender) and arrival.sender.endoscopy:
-        _receive_frame(store, arrival)
-    else:
+    elif isinstance(arrival.sender, Sender) and arrival.sop_class in _picture_classes(arrival.sender):
+        _receive_picture(store, arrival, arrival.sender)
+    elif not _is_returned(store, arrival):
         raise NotStored(DOES_NOT_MATCH, "only waveforms are accepted")
+
+
+def _picture_classes(sender: Sender) -> tuple[str, ...]:
+    return FRAME_CLASSES if sender.endoscopy else SCREENSHOT_CLASSES if sender.picture else ()
 
 
 def _is_returned(store: Store, arrival: Arrival) -> bool:
@@ -53,7 +57,7 @@ def _is_returned(store: Store, arrival: Arrival) -> bool:
         return known is not None
 
 
-def _receive_frame(store: Store, arrival: Arrival) -> None:
+def _receive_picture(store: Store, arrival: Arrival, sender: Sender) -> None:
     try:
         frame = look_at_frame(arrival.path)
     except Refusal as refusal:
@@ -63,10 +67,13 @@ def _receive_frame(store: Store, arrival: Arrival) -> None:
         with store.write() as db:
             count(db, "returned")
         return
-    if not frame.identity.patient_id.strip() or not frame.identity.study_uid:
+    if sender.endoscopy and not (frame.identity.patient_id.strip() and frame.identity.study_uid):
         raise NotStored(DOES_NOT_MATCH, "a picture needs a patient ID and a study UID")
     arrival.wait_for_disk()
-    file_frame(store, arrival.path, frame, arrival.sender.ae_title)
+    if sender.endoscopy:
+        file_frame(store, arrival.path, frame, sender.ae_title)
+    else:
+        file_recording(store, arrival.path, frame, sender.ae_title, {"sender_host": sender.host})
 
 
 def _check_request(arrival: Arrival, sop_class: str, sop_uid: str) -> None:
@@ -81,7 +88,7 @@ def _receive_waveform(store: Store, arrival: Arrival) -> None:
         raise NotStored(CANNOT_UNDERSTAND, "the waveform is damaged or truncated") from None
     _check_request(arrival, waveform.sop_class, waveform.sop_uid)
     arrival.wait_for_disk()
-    file_waveform(store, arrival.path, waveform, arrival.sender.ae_title, {"sender_host": arrival.sender.host})
+    file_recording(store, arrival.path, waveform, arrival.sender.ae_title, {"sender_host": arrival.sender.host})
 
 
 class _Refusals:
@@ -116,7 +123,7 @@ def make_listener(store: Store) -> Listener:
         spool=SpoolRules(store.folder.incoming, int(own.max_size_mb * 1e6), store.folder.has_room),
         committers=tuple(Caller(ae_title=peer.ae_title, host=peer.host) for peer in committing if peer),
         movers=tuple(Caller(ae_title=peer.ae_title, host=peer.host) for peer in moving if peer),
-        endoscopes=tuple(sender for sender in settings.senders if sender.endoscopy),
+        picture_classes={sender: _picture_classes(sender) for sender in settings.senders},
         tls=own.tls,
         max_associations=own.max_associations,
         timeout_s=own.timeout_s,

@@ -64,6 +64,7 @@ class Lookback:
     def _read_store(self, case_id: int) -> None:
         patient, root = self._patient, self._store.folder.root
         same = select(Case).where(Case.patient_id == patient.patient_id, Case.issuer == patient.issuer)
+        same = same.where(Case.kind != "picture")  # One screenshot is no study to compare with.
         with self._store.read() as db:
             cases = [case for case in db.scalars(same.order_by(Case.id)) if not other_patient(patient, case.identity)]
             reports = {

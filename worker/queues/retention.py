@@ -28,6 +28,8 @@ def is_archived(case: Case) -> bool:
     files = [file for file in case.files if file.path in delivered]
     if not all(file.path in delivered or file.removed for file in case.files if file.sop_class == ENCAPSULATED_PDF):
         return False
+    if case.kind == "picture":  # Of its outputs, only the picture's own copy has a digest.
+        return any(file.digest for file in files)
     if case.kind == "export":
         # Only the last version's waveform is sure to hold the whole export, which may have grown.
         last = case.jobs[-1]

@@ -25,7 +25,7 @@ class Case(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[str]
-    """`waveform`, `export`, or `endoscopy` for the frames of one study."""
+    """`waveform`, `export`, `picture`, or `endoscopy` for the frames of one study."""
     key: Mapped[str] = mapped_column(index=True)
     """Equal for input that may belong to the same recording."""
     origin: Mapped[str]

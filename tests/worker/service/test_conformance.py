@@ -9,7 +9,7 @@ from pynetdicom import AE
 from dicom_bridge import listener as listening
 from dicom_bridge import queries, retrieval
 from dicom_bridge.commitment import PUSH_MODEL
-from dicom_bridge.frames import FRAME_CLASSES
+from dicom_bridge.frames import FRAME_CLASSES, SCREENSHOT_CLASSES
 from dicom_bridge.sender import VERIFICATION, status_error
 from manometry.settings import CHICAGO_IRP_LIMITS
 from tests.needs import ROOT
@@ -38,6 +38,7 @@ def negotiate(tmp_path_factory):
         return association
 
     senders = [{"ae_title": "MANOMETRY", "host": HOST}, {"ae_title": "SCOPE", "host": HOST, "endoscopy": True}]
+    senders.append({"ae_title": "SCREEN", "host": HOST, "picture": {}})
     with make_listener(open_store(tmp_path_factory.mktemp("conformance"), senders=senders)) as listener:
         yield negotiate
 
@@ -45,18 +46,19 @@ def negotiate(tmp_path_factory):
 def test_the_listener_accepts_the_stated_classes_and_no_other(negotiate):
     known = [uid for uid, entry in UID_dictionary.items() if entry[1] == "SOP Class"]
     batches = [[(uid, "1.2.840.10008.1.2") for uid in known[at : at + 128]] for at in range(0, len(known), 128)]
-    accepted, from_scope, from_archive = (
+    accepted, from_scope, from_screen, from_archive = (
         {cx.abstract_syntax for batch in batches for cx in negotiate(batch, title).accepted_contexts}
-        for title in ("MANOMETRY", "SCOPE", "PACS")
+        for title in ("MANOMETRY", "SCOPE", "SCREEN", "PACS")
     )
     rows = table("SOP class")
-    assert accepted == {uid for _, uid, scp, _ in rows if scp not in ("no", "endoscopy")}
-    assert from_scope == {uid for _, uid, scp, _ in rows if scp != "no"}
+    assert accepted == {uid for _, uid, scp, _ in rows if scp not in ("no", "endoscopy", "screenshots")}
+    assert (from_scope, from_screen) == ({*accepted, *FRAME_CLASSES}, {*accepted, *SCREENSHOT_CLASSES})
+    assert set(SCREENSHOT_CLASSES) == {uid for _, uid, scp, _ in rows if "screenshots" in scp}
     assert set(FRAME_CLASSES) == {uid for _, uid, scp, _ in rows if "endoscopy" in scp}
     assert from_archive == {VERIFICATION, *retrieval.FETCHED_CLASSES}
     assert set(OUTPUT_CLASSES) == {uid for _, uid, scp, _ in rows if "own" in scp}
     used = {VERIFICATION, *STORAGE_CLASSES, PUSH_MODEL, queries.WORKLIST_FIND, queries.STUDY_ROOT_FIND}
-    used |= {retrieval.STUDY_ROOT_GET, retrieval.STUDY_ROOT_MOVE}
+    used |= {*SCREENSHOT_CLASSES, retrieval.STUDY_ROOT_GET, retrieval.STUDY_ROOT_MOVE}
     assert used == {uid for _, uid, _, scu in rows if scu == "yes"}
     assert all(UID(uid).name == name for name, uid, _, _ in rows)
 
@@ -67,7 +69,7 @@ def test_transfer_syntaxes(negotiate):
     assert {cx.transfer_syntax[0] for cx in each.accepted_contexts} == set(stated)
     assert negotiate([(STORAGE_CLASSES[0], stated[::-1])]).accepted_contexts[0].transfer_syntax == stated[:1]
     pictures = negotiate([(FRAME_CLASSES[0], syntax) for syntax in AllTransferSyntaxes], "SCOPE").accepted_contexts
-    assert {cx.transfer_syntax[0] for cx in pictures} == {*stated, *(uid for _, uid in table("For endoscopy"))}
+    assert {cx.transfer_syntax[0] for cx in pictures} == {*stated, *(uid for _, uid in table("For pictures"))}
 
 
 def test_association_parameters_and_rejections(negotiate):

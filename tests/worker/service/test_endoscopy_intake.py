@@ -1,22 +1,18 @@
 """Endoscopy frames, from DCMTK through the listener to a real Orthanc."""
 
-from io import BytesIO
-
 import numpy as np
 import pytest
-from PIL import Image
-from pydicom.encaps import encapsulate
-from pydicom.uid import JPEGBaseline8Bit, generate_uid
+from pydicom.uid import generate_uid
 
 from dicom_bridge.frames import VL_ENDOSCOPIC
-from dicom_bridge.identity import new_instance, read_identity
+from dicom_bridge.identity import read_identity
 from dicom_bridge.uids import SECONDARY_CAPTURE
 from manometry.analysis import Analysis
 from ml.zline.drawn import draw_junction
 from ml.zline.examine import examine
-from reporting.dicom.objects import set_picture
 from tests.analyses import changed, page_texts
 from tests.peers import HOST, acknowledged, storescu
+from tests.pictures import capture
 from tests.service import arrive, jobs_of, open_store, patient, states, waveform, work_off
 from tests.structured_reports import assert_valid
 from worker.intake.role import make_listener
@@ -30,16 +26,7 @@ BLANK = np.full((240, 320, 3), 90, np.uint8)
 
 
 def frame(folder, rgb, identity=GASTROSCOPY, *, jpeg=False, **attributes):
-    dataset = new_instance(identity, VL_ENDOSCOPIC, generate_uid(), "1.2.826.0.1.78")
-    dataset.Manufacturer, dataset.Modality = "Scopes Ltd", "ES"
-    set_picture(dataset, Image.fromarray(rgb), "")
-    if jpeg:
-        Image.fromarray(rgb).save(encoded := BytesIO(), "JPEG", quality=92, subsampling=1)
-        dataset.PixelData, dataset.PhotometricInterpretation = encapsulate([encoded.getvalue()]), "YBR_FULL_422"
-        dataset["PixelData"].is_undefined_length, dataset.file_meta.TransferSyntaxUID = True, JPEGBaseline8Bit
-    dataset.update(attributes)
-    dataset.save_as(path := folder / f"{dataset.SOPInstanceUID}.dcm", enforce_file_format=True)
-    return path
+    return capture(folder, rgb, identity, jpeg=jpeg, sop_class=VL_ENDOSCOPIC, Modality="ES", **attributes)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Filing a received waveform: a duplicate, a part of a known recording, a new one, or one for a person to look at."""
+"""Filing a received waveform or screenshot: as a duplicate, a further part, a new one, or one to be held."""
 
 import time
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from dicom_bridge.arrivals import Waveform
+from dicom_bridge.arrivals import WAVEFORM_CLASSES, Instance
 from manometry.recording import MAX_DURATION_S
 from worker.store.database import Store
 from worker.store.ledger import (
@@ -29,25 +29,25 @@ ADJACENT_S = 5
 """Instances of different series are one recording only if one starts as the other ends."""
 
 
-def file_waveform(store: Store, path: Path, waveform: Waveform, origin: str, options: dict[str, str]) -> int:
+def file_recording(store: Store, path: Path, instance: Instance, origin: str, options: dict[str, str]) -> int:
     """Returns the case's id, once the file and its job are on disk. The file at `path` is moved if it is needed."""
-    whose = identity_key(waveform.identity)
+    whose, kind = identity_key(instance.identity), _kind(instance)
     with store.write() as db:
-        same = select(File).where(File.digest == waveform.digest, File.identity_key == whose).order_by(File.id)
+        same = select(File).where(File.digest == instance.digest, File.identity_key == whose).order_by(File.id)
         if known := db.scalars(same).first():
-            _note_duplicate(db, store, known, path, waveform, origin)
+            _note_duplicate(db, store, known, path, instance, origin)
             return known.case_id
-        doubt = _doubt(db, waveform)
-        key = key_of(whose, waveform.layout, "doubtful" if doubt else "")
-        cases = _recordings_continued(db, key, waveform)
-        if doubt and waveform.identity.identified and waveform.identity.study_uid:
+        doubt = _doubt(db, instance)
+        key = key_of(whose, instance.layout, "doubtful" if doubt else "")
+        cases = _recordings_continued(db, key, instance)
+        if doubt and instance.identity.identified and instance.identity.study_uid:
             # The person who settled an earlier conflict has not seen this one.
             cases = [case for case in cases if not case.assigned]
-        case = cases[0] if cases else Case(kind="waveform", key=key, origin=origin, options=options)
+        case = cases[0] if cases else Case(kind=kind, key=key, origin=origin, options=options)
         if not cases:
-            case.identify(waveform.identity)
+            case.identify(instance.identity)
         size_bytes = path.stat().st_size
-        db.add(describe(waveform, "source", store.folder.keep_input(path, "waveform.dcm"), size_bytes, case))
+        db.add(describe(instance, "source", store.folder.keep_input(path, f"{kind}.dcm"), size_bytes, case))
         count(db, "received")
         for other in cases[1:]:
             _merge(db, other, case)
@@ -57,58 +57,62 @@ def file_waveform(store: Store, path: Path, waveform: Waveform, origin: str, opt
             job = open_job(db, case, State.HELD if doubt else State.SETTLING, origin, "received", doubt)
         if job.state in (State.SETTLING, State.QUEUED):
             move(db, job, Move.ADD_PART, actor=origin)
-            job.due_at = time.time() + store.settings.listener.settle_s
+            job.due_at = time.time() + store.settings.listener.settle_s * (kind == "waveform")
         return case.id
 
 
-def describe(waveform: Waveform, role: str, stored_path: str, size_bytes: int, case: Case) -> File:
-    start_s, end_s = waveform.span_s or (None, None)
+def _kind(instance: Instance) -> str:
+    return "waveform" if instance.sop_class in WAVEFORM_CLASSES else "picture"
+
+
+def describe(instance: Instance, role: str, stored_path: str, size_bytes: int, case: Case) -> File:
+    start_s, end_s = instance.span_s or (None, None)
     return File(
         case=case,
         role=role,
         path=stored_path,
         size_bytes=size_bytes,
-        digest=waveform.digest,
-        identity_key=identity_key(waveform.identity),
-        sop_class=waveform.sop_class,
-        sop_uid=waveform.sop_uid,
-        series_uid=waveform.series_uid,
+        digest=instance.digest,
+        identity_key=identity_key(instance.identity),
+        sop_class=instance.sop_class,
+        sop_uid=instance.sop_uid,
+        series_uid=instance.series_uid,
         start_s=start_s,
         end_s=end_s,
     )
 
 
-def _note_duplicate(db: Session, store: Store, known: File, path: Path, waveform: Waveform, origin: str) -> None:
+def _note_duplicate(db: Session, store: Store, known: File, path: Path, instance: Instance, origin: str) -> None:
     count(db, "duplicates")
     job = known.case.jobs[-1]
     restored = known.removed and known.role == "source"
     if restored:  # Sending a recording again is how it is made available for a new version after retention.
-        known.path, known.removed = store.folder.keep_input(path, "waveform.dcm"), False
-        known.sop_uid, known.series_uid, known.case.purged_at = waveform.sop_uid, waveform.series_uid, None
+        known.path, known.removed = store.folder.keep_input(path, f"{_kind(instance)}.dcm"), False
+        known.sop_uid, known.series_uid, known.case.purged_at = instance.sop_uid, instance.series_uid, None
         job.changed_at = time.time()
     audit(db, origin, "duplicate received", job.id, "the removed file is restored" if restored else "")
     if known.role == "source" and job.state == State.DISMISSED and job.cause.startswith(DISMISSED_BY):
         next_version(db, known.case, origin, "sent again after it was dismissed")
 
 
-def _doubt(db: Session, waveform: Waveform) -> str:
-    if known := db.scalars(select(File).where(File.sop_uid == waveform.sop_uid).order_by(File.id)).first():
-        what = "another patient or study" if known.identity_key != identity_key(waveform.identity) else "other samples"
+def _doubt(db: Session, instance: Instance) -> str:
+    if known := db.scalars(select(File).where(File.sop_uid == instance.sop_uid).order_by(File.id)).first():
+        what = "another patient or study" if known.identity_key != identity_key(instance.identity) else "other samples"
         return f"it has the instance UID of job {known.case.jobs[-1].id}, but {what}"
-    if not waveform.identity.patient_id.strip():
-        return "the waveform has no patient ID"
-    if not waveform.identity.study_uid or not waveform.series_uid:
-        return "the waveform has no study or series UID"
-    return study_conflict(db, waveform.identity)
+    if not instance.identity.patient_id.strip():
+        return f"the {_kind(instance)} has no patient ID"
+    if not instance.identity.study_uid or not instance.series_uid:
+        return f"the {_kind(instance)} has no study or series UID"
+    return study_conflict(db, instance.identity)
 
 
-def _recordings_continued(db: Session, key: str, waveform: Waveform) -> list[Case]:
+def _recordings_continued(db: Session, key: str, instance: Instance) -> list[Case]:
     """The first is the one to join. Any others are parts that came out of order and that this one links up."""
-    if not waveform.span_s:
+    if not instance.span_s:
         return []
-    start_s, end_s = waveform.span_s
+    start_s, end_s = instance.span_s
     joined: list[Case] = []
-    taken: list[tuple[float, float]] = [waveform.span_s]
+    taken: list[tuple[float, float]] = [instance.span_s]
     for case in db.scalars(select(Case).where(Case.key == key, Case.kind == "waveform").order_by(Case.id)):
         parts = case.current("source")
         spans = [(part.start_s, part.end_s) for part in parts if part.start_s is not None and part.end_s is not None]
@@ -118,9 +122,9 @@ def _recordings_continued(db: Session, key: str, waveform: Waveform) -> list[Cas
             continue
         if max(end for _, end in spans + taken) - min(start for start, _ in spans + taken) > MAX_DURATION_S:
             continue
-        same_series = bool(waveform.series_uid) and any(part.series_uid == waveform.series_uid for part in parts)
+        same_series = bool(instance.series_uid) and any(part.series_uid == instance.series_uid for part in parts)
         adjacent = any(max(first - end_s, start_s - last) <= ADJACENT_S for first, last in spans)
-        linked = same_series or (adjacent and waveform.identity.identified and not case.assigned)
+        linked = same_series or (adjacent and instance.identity.identified and not case.assigned)
         if linked and not (joined and (case.assigned or any(job.folder for job in case.jobs))):
             joined.append(case)
             taken += spans

@@ -1,0 +1,77 @@
+"""deglut picture"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from deglut import options
+from manometry.errors import Refusal
+
+
+def _scale(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel="The picture", show_default=False)
+
+
+def picture(
+    image: Annotated[Path, typer.Argument(help="A screenshot of a pressure plot: PNG, JPEG or DICOM.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report.")],
+    mmhg: Annotated[tuple[float, float] | None, _scale("LOW HIGH", "The two ends of the colour scale.")] = None,
+    seconds: Annotated[float | None, _scale("S", "From the plot's left edge to its right.")] = None,
+    length_cm: Annotated[float | None, _scale("CM", "From the plot's top edge to its bottom.")] = None,
+    colours: Annotated[str | None, _scale("NAME", "laborie or jet, for a picture without a colour bar.")] = None,
+    plot_px: Annotated[
+        tuple[int, int, int, int] | None, _scale("LEFT TOP RIGHT BOTTOM", "Where the plot lies, if it is not found.")
+    ] = None,
+    start: options.Start = None,
+    corrections: options.Corrections = None,
+    patient_id: options.PatientId = None,
+    patient_name: options.PatientName = None,
+    issuer: options.Issuer = None,
+    accession: options.Accession = None,
+    study_uid: options.StudyUid = None,
+    model: Annotated[Path | None, typer.Option(metavar="PATH", help="From `deglut train --task picture`.")] = None,
+    config: options.Config = None,
+) -> None:
+    """Find the swallows in a screenshot. With its scales they are measured; without, their vigor is estimated."""
+    from dataclasses import replace
+
+    from pydantic import ValidationError
+    from rich.console import Console
+
+    from manometry.pictures.profile import PictureProfile
+    from worker import picture as pipeline
+    from worker.settings import load_settings
+
+    given = {"mmhg": mmhg, "seconds": seconds, "length_cm": length_cm, "colours": colours, "plot_px": plot_px}
+    try:
+        profile = PictureProfile.model_validate(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        message = " ".join(
+            [*map(str, fault["loc"][:1]), fault["msg"].removeprefix("Value error, ").removeprefix("Input ")]
+        )
+        flags = {name: "--" + name.replace("_", "-") for name in given}
+        raise Refusal(" ".join(flags.get(word, word) for word in message.split())) from None
+    request = options.build_request(
+        [image],
+        start=start,
+        corrections=corrections,
+        patient_id=patient_id,
+        patient_name=patient_name,
+        issuer=issuer,
+        accession=accession,
+        study_uid=study_uid,
+    )
+    settings = load_settings(config)
+    chosen = settings.analysis.model_copy(update={"picture_model": model} if model else {})
+    with Console(stderr=True).status("starting") as status:
+        result, outputs = pipeline.run(replace(request, picture=profile), chosen, settings.report, out, status.update)
+    print(*result.summary, *result.review, sep="\n")
+    if not profile.scales:
+        print("To measure them, give --mmhg, --seconds and --length-cm.")
+    print(f"Report: {outputs.pdf}")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(picture)

@@ -1,0 +1,169 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw
+from pydantic import ValidationError
+from scipy.ndimage import gaussian_filter
+
+from manometry.colour_scales import JET, LABORIE, REPORT, ColourScale
+from manometry.errors import Refusal
+from manometry.findings import Swallow
+from manometry.pictures.palette import Palette
+from manometry.pictures.plot import read_plot, to_recording
+from manometry.pictures.profile import Frame, PictureProfile
+from manometry.simulation.scenes import Scene
+from manometry.tally import tally
+from tests.pictures import SCALES, shot, three_swallows
+
+UNKNOWN = ColourScale(
+    "own", 0, 180, ((0, (70, 10, 120)), (0.3, (30, 140, 220)), (0.6, (90, 220, 60)), (1, (250, 90, 0)))
+)
+SMALL = {"size_px": (600, 320)}
+
+
+def errors_mmhg(screenshot, rgb=None, **profile):
+    plot = read_plot(screenshot.rgb if rgb is None else rgb, screenshot.profile.model_copy(update=profile))
+    truth = three_swallows().mmhg.clip(*screenshot.profile.mmhg)
+    return plot, np.abs(to_recording(plot).read(0, len(truth)) - truth)
+
+
+@given(st.sampled_from([LABORIE, JET, UNKNOWN]), st.integers(0, 255))
+def test_a_colour_of_the_scale_gives_its_own_level_back(scale, level):
+    (found,), (miss,) = Palette(scale.table()).decode(scale.table()[[level]])
+    assert abs(int(found) - level) <= 3 and miss < 4
+
+
+@given(st.integers(30, 200), st.sampled_from([0, 255]), st.floats(0.2, 0.5))
+def test_the_edge_of_a_line_keeps_the_level_under_it(level, grey, share):
+    mixed = (LABORIE.table()[[level]] * (1 - share) + share * grey).astype(np.uint8)
+    assert abs(int(Palette(LABORIE.table()).unmix(mixed)[0][0]) - level) <= 12
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {},
+        {"scale": JET, "bar": None, "backdrop": (0, 0, 0), "title_bar": (0, 0, 128)},
+        {"scale": UNKNOWN, "bar": "left", "jpeg_quality": None},
+        {"scale": UNKNOWN, "bar": "bottom", "overview": True},
+        {"window": False, "bar": None},
+        {"backdrop": (30, 120, 250), "grid": True},
+        {"scale": replace(JET, low_mmhg=-10, high_mmhg=120), "zoom": 1.5, "smooth": False},
+    ],
+    ids=["laborie", "jet in navy", "own scale", "level bar", "bare", "window in the scale's colour", "enlarged cells"],
+)
+def test_the_plot_is_found_to_the_pixel_and_gives_its_pressures_back(style):
+    plot, errors = errors_mmhg(screenshot := shot(**SMALL, **style))
+    assert np.abs(np.subtract(plot.frame, screenshot.plot)).max() <= 2
+    assert bool(plot.palette.bar) == bool(style.get("bar", True))
+    assert np.median(errors) < 1.5 and np.quantile(errors, 0.9) < 4
+
+
+@settings(max_examples=5)
+@given(st.integers(480, 1100), st.integers(260, 600), st.integers(55, 95))
+def test_size_and_jpeg_quality_do_not_matter(width, height, quality):
+    assert np.median(errors_mmhg(shot(size_px=(width, height), jpeg_quality=quality))[1]) < 1.5
+
+
+@pytest.mark.parametrize("colour", [(0, 0, 0), (255, 255, 255), (255, 0, 0)])
+def test_lines_boxes_and_text_leave_no_pressure_behind(colour):
+    screenshot = shot(landmarks=False)
+    left, top, right, _ = screenshot.plot
+    draw = ImageDraw.Draw(image := Image.fromarray(screenshot.rgb))
+    draw.rectangle((left + 680, top + 178, left + 860, top + 401), None, colour, 2)
+    draw.line((left, top + 297, right, top + 297), colour, 2)
+    draw.text((left + 720, top + 232), "DCI box", (255, 255, 255))
+    plot, errors = errors_mmhg(screenshot, np.asarray(image))
+    assert errors[880:, 12:28].max() < 20 and np.quantile(errors[880:, 12:28], 0.995) < 3
+    assert plot.mended_share > 0.005
+
+
+def test_what_a_window_hides_is_missing_and_not_made_up():
+    rgb = (screenshot := shot(**SMALL)).rgb.copy()
+    rgb[
+        screenshot.plot.top + 130 : screenshot.plot.top + 220, screenshot.plot.left + 90 : screenshot.plot.left + 160
+    ] = 230
+    errors = errors_mmhg(screenshot, rgb)[1]
+    assert np.isnan(errors[190:310, 16:23]).all() and not np.isnan(errors[400:]).any()
+
+
+def test_a_bar_that_runs_downwards_is_read_from_its_other_end():
+    screenshot = shot(**SMALL, scale=UNKNOWN, jpeg_quality=None)
+    rgb, (_, top, right, bottom) = screenshot.rgb.copy(), screenshot.plot
+    rgb[top:bottom, right + 16 : right + 34] = rgb[top:bottom, right + 16 : right + 34][::-1].copy()
+    assert np.median(errors_mmhg(screenshot, rgb)[1]) < 1.5
+
+
+def field(values):
+    return shot(
+        Scene((values * 200).astype(np.float32), np.arange(36.0)), **SMALL, contours_mmhg=(), landmarks=False
+    ).rgb
+
+
+def blotches():
+    values = gaussian_filter(np.random.default_rng(0).random((1200, 36)), (60, 2))
+    return (values - values.min()) / np.ptp(values)
+
+
+@pytest.mark.parametrize(
+    ("picture", "reason"),
+    [
+        (lambda: np.full((400, 600, 3), 255, np.uint8), "not a pressure plot"),
+        (lambda: np.random.default_rng(0).integers(0, 256, (400, 600, 3), np.uint8), "not a pressure plot"),
+        (lambda: np.repeat(shot().rgb[..., :1], 3, axis=2), "not a pressure plot"),
+        (lambda: field(blotches()), "not a pressure plot"),
+        (
+            lambda: field(three_swallows().mmhg[:, np.linspace(8, 26, 36).astype(int)] / 200 + np.linspace(0, 0.1, 36)),
+            "no sphincter",
+        ),
+        (lambda: field(np.tile(three_swallows().mmhg[:1], (1200, 1)) / 200), "nothing in it changes"),
+        (lambda: shot(scale=UNKNOWN, bar=None).rgb, "not a pressure plot"),
+        (lambda: shot(scale=REPORT, bar=None).rgb, "deglut's own"),
+        (lambda: np.hstack([shot(**SMALL, window=False).rgb] * 2), "several plots"),
+        (lambda: shot(size_px=(300, 300)).rgb, "5.0 pixels a second"),
+        (lambda: shot().rgb[:60], "only"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_the_reason(picture, reason):
+    with pytest.raises(Refusal, match=reason):
+        read_plot(picture(), PictureProfile(**SCALES))
+
+
+def test_a_profile_can_say_where_the_plot_is_and_in_which_colours():
+    screenshot = shot(**SMALL, bar=None)
+    both = np.hstack([screenshot.rgb] * 2)
+    assert np.median(errors_mmhg(screenshot, both, plot_px=screenshot.plot, colours="laborie")[1]) < 1.5
+    with pytest.raises(Refusal, match="not drawn in the colours of the jet"):
+        errors_mmhg(screenshot, colours="jet")
+    with pytest.raises(Refusal, match="but the picture is"):
+        errors_mmhg(screenshot, plot_px=Frame(0, 0, 5000, 300))
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"seconds": None}, "give seconds too"),
+        ({"mmhg": (200, -15)}, "must start"),
+        ({"mmhg": (20, 150)}, "hides the resting"),
+        ({"mmhg": (0, 20)}, "in mmHg"),
+        ({"length_cm": 350}, "from 10 to 60"),
+        ({"seconds": float("nan")}, "finite"),
+    ],
+)
+def test_scales_that_cannot_be_right_are_refused(change, reason):
+    with pytest.raises(ValidationError, match=reason):
+        PictureProfile(**SCALES | change)
+
+
+@given(st.lists(st.tuples(st.integers(0, 5000), st.booleans()), min_size=1, max_size=7))
+def test_a_median_is_a_lower_bound_when_a_higher_true_value_could_move_it(values):
+    def median(extra):
+        return tally(
+            [Swallow(onset_s=0, confidence=1, dci=dci + extra * up, dci_is_lower_bound=up) for dci, up in values]
+        )
+
+    assert median(0).median_dci_is_lower_bound or median(0).median_dci == median(10**6).median_dci
+    assert not median(0).median_dci_is_lower_bound or any(up for _, up in values)

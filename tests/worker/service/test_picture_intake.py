@@ -1,0 +1,111 @@
+"""Screenshots, from DCMTK through the listener to a real Orthanc."""
+
+from collections import Counter
+from io import BytesIO
+
+import numpy as np
+import pydicom
+import pytest
+from pydantic import ValidationError
+
+from dicom_bridge.identity import read_identity
+from dicom_bridge.uids import COMPREHENSIVE_SR, ENCAPSULATED_PDF, SECONDARY_CAPTURE
+from manometry.analysis import Analysis
+from manometry.errors import Refusal
+from manometry.identity import Identity
+from tests.analyses import changed
+from tests.peers import HOST, acknowledged, storescu
+from tests.pictures import SCALES, capture, shot
+from tests.service import jobs_of, open_store, patient, states, work_off
+from worker import actions
+from worker.intake.notes import Options
+from worker.intake.role import make_listener
+from worker.queues.lookback import Lookback
+from worker.queues.retention import apply_retention
+from worker.settings import Sender
+
+SENDERS = [
+    {"ae_title": "MANOMETRY", "host": HOST},
+    {"ae_title": "SCREEN", "host": HOST, "picture": SCALES},
+    {"ae_title": "ZOOMS", "host": HOST, "picture": {}},
+]
+
+
+@pytest.fixture(scope="module")
+def rgb():
+    return shot(size_px=(600, 320)).rgb
+
+
+@pytest.fixture
+def service(tmp_path, orthanc):
+    store = open_store(tmp_path, archive=orthanc.settings, senders=SENDERS, jobs={"keep_days": 0})
+    with make_listener(store) as listener:
+        yield (
+            store,
+            lambda *paths, title="SCREEN": acknowledged(storescu(listener.port, *paths, title=title, options=["-xy"])),
+        )
+
+
+def test_a_screenshot_gives_one_report_in_its_study_and_is_archived_itself(tmp_path, orthanc, service, rgb):
+    store, send = service
+    source = capture(tmp_path, rgb, patient(), jpeg=True)
+    assert not send(capture(tmp_path, rgb, patient()), title="MANOMETRY")
+    assert send(source, source) and work_off(store) == ["delivered"]
+    analysis = Analysis.load(store.folder.root / jobs_of(store)[0].folder / "analysis.json")
+    assert [swallow.type for swallow in analysis.swallows] == ["normal", "weak", "failed"]
+
+    archived = {dataset.SOPInstanceUID: dataset for dataset in orthanc.datasets()}
+    assert {read_identity(dataset) for dataset in archived.values()} == {patient()}
+    classes = Counter(dataset.SOPClassUID for dataset in archived.values())
+    assert classes == {SECONDARY_CAPTURE: 2 + len(analysis.clusters), ENCAPSULATED_PDF: 1, COMPREHENSIVE_SR: 1}
+    copy = archived[source.stem]
+    assert np.array_equal(copy.pixel_array, pydicom.dcmread(source).pixel_array) and copy.LossyImageCompression == "01"
+
+    for uid, dataset in archived.items():
+        dataset.save_as(returned := tmp_path / f"back-{uid}.dcm")
+        assert send(returned)
+    assert states(store) == ["delivered"], "what the archive routes back starts nothing"
+    assert not Lookback(store, 0, changed(patient(), study_uid="1.2.3")).found().reports
+    apply_retention(store)
+    assert not list(store.folder.inputs.rglob("*.dcm"))
+
+
+def test_a_profile_without_scales_gives_an_estimate_and_another_picture_a_notice(tmp_path, orthanc, service, rgb):
+    store, send = service
+    blank, damaged = capture(tmp_path, rgb * 0, patient(2)), capture(tmp_path, rgb, patient(3), Rows=4000)
+    assert send(capture(tmp_path, rgb, patient()), blank, damaged, title="ZOOMS")
+    assert work_off(store) == ["delivered", "refused", "refused"]
+    assert "not a pressure plot" in jobs_of(store)[1].cause
+    documents = [each for each in orthanc.datasets() if each.SOPClassUID == ENCAPSULATED_PDF]
+    assert {each.PatientID: each.SeriesDescription for each in documents} == {
+        patient().patient_id: "Manometry picture (estimate), PDF",
+        **{patient(number).patient_id: "Manometry NOT ANALYSED, PDF" for number in (2, 3)},
+    }
+    apply_retention(store)
+    assert len(list(store.folder.inputs.rglob("*.dcm"))) == 1, "the damaged one has no copy"
+    with pytest.raises(Refusal, match="retention"):
+        actions.rerun(store, 1, "test", {}, Options())
+    with pytest.raises(Refusal, match="takes no diary"):
+        actions.rerun(store, 3, "test", {"diary": ("diary.csv", BytesIO(b"time,event"))}, Options())
+
+
+def test_a_picture_of_nobody_or_under_a_used_uid_waits_for_a_person(tmp_path, orthanc, service, rgb):
+    store, send = service
+    first = capture(tmp_path, rgb, patient())
+    assert send(first) and work_off(store) == ["delivered"]
+    assert send(
+        capture(tmp_path, rgb[1:], patient(), uid=first.stem), capture(tmp_path, rgb, Identity(study_uid="1.2.4"))
+    )
+    assert work_off(store) == ["delivered", "held", "held"]
+    actions.assign(store, 3, patient(2), "test")
+    assert work_off(store) == ["delivered", "held", "delivered"]
+    theirs = [each for each in orthanc.datasets() if each.PatientID == patient(2).patient_id]
+    (report,) = (each for each in theirs if each.SOPClassUID == COMPREHENSIVE_SR)
+    series = report.CurrentRequestedProcedureEvidenceSequence[0].ReferencedSeriesSequence
+    evidence = {item.ReferencedSOPInstanceUID for each in series for item in each.ReferencedSOPSequence}
+    assert evidence == {each.SOPInstanceUID for each in theirs if each.SOPClassUID == SECONDARY_CAPTURE}
+
+
+def test_a_sender_has_one_kind_of_picture():
+    with pytest.raises(ValidationError, match="its own AE title"):
+        Sender(ae_title="BOTH", host=HOST, endoscopy=True, picture={})

@@ -1,0 +1,142 @@
+"""The main job for a screenshot: a picture in, a report out."""
+
+import hashlib
+import json
+from dataclasses import replace
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from dicom_bridge.frames import is_ours
+from dicom_bridge.identity import read_identity, text_of
+from dicom_bridge.images import Picture, read_image
+from manometry.analysis import Analysis
+from manometry.errors import Refusal
+from manometry.identity import Identity, SourceInstance
+from manometry.notes import read_corrections
+from manometry.pictures import opinions
+from manometry.pictures.findings import Estimate, EstimatedSwallow, PictureFindings
+from manometry.pictures.locate import OUR_OWN
+from manometry.pictures.plot import Plot, read_plot, to_recording
+from manometry.pictures.profile import PictureProfile
+from manometry.recording import Recording
+from manometry.settings import AnalysisSettings
+from reporting.outputs import write_estimate, write_outputs
+from reporting.settings import ReportSettings
+from worker.loading import complete_identity
+from worker.request import Outputs, Request
+
+if TYPE_CHECKING:
+    from worker.prepare import Progress
+
+_KEPT_PX = 1600
+_NO_SWALLOW = "no swallow is in view: the picture is not a plot of esophageal pressure, or shows a stretch of rest"
+
+
+def run(
+    request: Request,
+    settings: AnalysisSettings,
+    report: ReportSettings,
+    out: Path,
+    progress: "Progress" = lambda stage: None,
+) -> tuple[Analysis | Estimate, Outputs]:
+    """A picture that is no plot is refused before torch is imported."""
+    progress("reading the picture")
+    picture, profile = read_image(request.sources[0]), request.picture or PictureProfile()
+    if picture.header and is_ours(picture.header):
+        raise Refusal(OUR_OWN)
+    if request.corrections and not profile.scales:
+        raise Refusal("corrections are in seconds and centimetres, so they need the picture's scales")
+    identity, notes = complete_identity(read_identity(picture.header) if picture.header else Identity(), request)
+    plot = read_plot(picture.rgb, profile)
+
+    progress("estimating vigor")
+    findings = _findings(picture, plot, identity, settings)
+    salt = json.dumps([findings.model_dump(mode="json", exclude={"jpeg"}), report.model_dump(mode="json")])
+    result: Analysis | Estimate
+    if plot.scales:
+        recording = replace(to_recording(plot), identity=identity, start=request.start, notes=tuple(notes))
+        result = _measured(recording, findings, request, settings, salt, progress)
+        progress("writing the report")
+        dicom = write_outputs(result, report, out, _pressure_csv(recording))
+        return result, Outputs(result.provenance.fingerprint, out / "report.pdf", dicom)
+    if not findings.proposals:
+        raise Refusal(_NO_SWALLOW)
+    release = version("deglut")
+    inputs = json.dumps([salt, identity.model_dump(), release, request.replaces])
+    result = Estimate(
+        identity=identity,
+        version=release,
+        fingerprint=hashlib.sha256(inputs.encode()).hexdigest(),
+        replaces=request.replaces,
+        summary=opinions.summarise(findings.proposals),
+        review=(*notes, *opinions.cautions(findings, plot.range_mmhg)),
+        swallows=tuple(EstimatedSwallow(type=each.vigor, confidence=each.confidence) for each in findings.proposals),
+        picture=findings,
+    )
+    progress("writing the report")
+    return result, Outputs(result.fingerprint, out / "report.pdf", write_estimate(result, report, out))
+
+
+def _findings(picture: Picture, plot: Plot, identity: Identity, settings: AnalysisSettings) -> PictureFindings:
+    from ml.pictures.grader import load_grader
+    from ml.pictures.view import View
+
+    grader, header, source = load_grader(settings.picture_model), picture.header, None
+    # A report may only point to an object of its own study.
+    if header and identity.study_uid and identity.study_uid == text_of(header, "StudyInstanceUID"):
+        uids = [text_of(header, keyword) for keyword in ("SOPClassUID", "SOPInstanceUID", "SeriesInstanceUID")]
+        source = (
+            SourceInstance(sop_class_uid=uids[0], sop_instance_uid=uids[1], series_uid=uids[2]) if all(uids) else None
+        )
+    image = Image.fromarray(picture.rgb)
+    size_px = image.size
+    image.thumbnail((_KEPT_PX, _KEPT_PX))
+    image.save(jpeg := BytesIO(), "JPEG", quality=88, subsampling=0)
+    return PictureFindings(
+        size_px=size_px,
+        jpeg=jpeg.getvalue(),
+        digest=hashlib.sha256(repr(size_px).encode() + picture.rgb.tobytes()).hexdigest(),
+        source=source,
+        plot_px=plot.frame,
+        bar_px=plot.palette.bar,
+        colours=plot.palette.known.name if plot.palette.known else None,
+        scales=plot.scales,
+        mended_share=round(plot.mended_share, 3),
+        proposals=grader.grade(View.of(picture.rgb, plot)),
+        model_sha256=grader.card.sha256,
+        model_trained_on=grader.card.trained_on,
+        model_scored_on=grader.card.scored_on,
+    )
+
+
+def _measured(
+    recording: Recording,
+    findings: PictureFindings,
+    request: Request,
+    settings: AnalysisSettings,
+    salt: str,
+    progress: "Progress",
+) -> Analysis:
+    from worker.analyse import analyse
+
+    corrections = read_corrections(request.corrections, recording) if request.corrections else None
+    analysis = analyse(
+        recording, settings, corrections=corrections, replaces=request.replaces, salt=salt, progress=progress
+    )
+    if not analysis.swallows and (analysis.quality.unfamiliar or not findings.proposals):
+        raise Refusal(_NO_SWALLOW)
+    return opinions.side_by_side(analysis, findings)
+
+
+def _pressure_csv(recording: Recording) -> bytes:
+    """As the picture shows them, from its top down, before any repair. A cell is empty where the plot was hidden."""
+    lines = [",".join(["time_s", *(f"{depth_cm:g}" for depth_cm in recording.depths_cm)])]
+    for index, row in enumerate(recording.read(0, recording.sample_count).tolist()):
+        lines.append(
+            ",".join([f"{index / recording.rate_hz:.2f}", *("" if mmhg != mmhg else f"{mmhg:.1f}" for mmhg in row)])
+        )
+    return "\r\n".join([*lines, ""]).encode()
