@@ -1,5 +1,6 @@
 """An Analysis: the whole result. The PDF, the SR, the JSON and the CSV are four views of it."""
 
+import json
 from bisect import bisect_right
 from datetime import datetime
 from pathlib import Path
@@ -216,10 +217,18 @@ class Analysis(Model):
         except ValidationError as error:
             fault = error.errors()[0]
             cause = ": ".join(filter(None, (".".join(map(str, fault["loc"])), fault["msg"])))
-            raise Refusal(f"{path.name} is not an analysis file that this version reads ({cause})") from error
+            raise Refusal(f"{path} is not an analysis file that this version reads ({cause})") from error
 
     def window_at(self, anchor_s: float, *, long: bool = False) -> Window:
         return next(window for window in (self.long_windows if long else self.windows) if window.anchor_s == anchor_s)
 
     def landmarks_at(self, at_s: float) -> Landmarks:
         return self.landmarks[max(bisect_right(self.landmarks, at_s, key=lambda marks: marks.from_s) - 1, 0)]
+
+
+def is_of_picture(path: Path) -> bool:
+    """Also true of an estimate's file, which is no Analysis."""
+    try:
+        return bool(json.loads(path.read_bytes())["picture"])
+    except (ValueError, LookupError, TypeError, FileNotFoundError, NotADirectoryError, RecursionError):
+        return False

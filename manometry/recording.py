@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -27,6 +27,15 @@ MAX_VALUES = 1_000_000_000
 CHUNK_SAMPLES = 1 << 14
 _SAMPLE_DIGESTS: WeakKeyDictionary[Samples, str] = WeakKeyDictionary()
 """Kept by source, so that a copy with other metadata does not read the day again."""
+
+
+class ColourRange(NamedTuple):
+    """Any pressure beyond its ends reads as they do."""
+
+    low_mmhg: float
+    high_mmhg: float
+    band_mmhg: float
+    """Zero when the colours run into each other."""
 
 
 class Marker(Model):
@@ -55,8 +64,8 @@ class Recording:
     impedance_kohm: Samples | None = None
     parts: tuple[SourcePart, ...] = ()
     """The waveform instances that it was read from."""
-    range_mmhg: tuple[float, float] | None = None
-    """The ends of a picture's colour scale. Any pressure beyond them reads as they do."""
+    colours: ColourRange | None = None
+    """When it was read from a picture."""
 
     def __post_init__(self) -> None:
         if self.catheter and len(self.catheter.depths_cm) != self.sensor_count:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dicom_bridge.uids import IMPLEMENTATION_UID, derived_uid
-from manometry.analysis import Analysis
+from manometry.analysis import Analysis, is_of_picture
 from manometry.errors import Refusal
 from manometry.identity import Identity, SourceInstance, SourcePart
 from manometry.pictures.findings import Estimate
@@ -64,8 +64,9 @@ def write_estimate(estimate: Estimate, settings: ReportSettings, out: Path) -> t
         report = estimate_report(estimate, edition, page)
         objects = {"page-1": page, "report-pdf": edition.encapsulated(pdf), "report-sr": report}
     json = estimate.model_dump_json(indent=1).encode()
-    files = {"report.pdf": pdf, "swallows.csv": estimates_csv(estimate), "analysis.json": json, _PRESSURES: None}
-    return _store(out, files, objects, sources)
+    files = {"report.pdf": pdf, "swallows.csv": estimates_csv(estimate), "analysis.json": json}
+    stale = {_PRESSURES: None} if is_of_picture(out / "analysis.json") else {}
+    return _store(out, {**files, **stale}, objects, sources)
 
 
 def _sources(result: Analysis | Estimate) -> Sequence[SourceInstance]:

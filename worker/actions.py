@@ -70,11 +70,15 @@ def assign(store: Store, job_id: int, identity: Identity, actor: str, *, overrul
         job = find_job(db, job_id)
         _require_unassigned(job)
         case = job.case
+        if case.kind == "endoscopy" and (identity.patient_id, identity.issuer) != (case.patient_id, case.issuer):
+            raise Refusal("overlays stay with their frames' patient; dismiss this job, and send the frames again")
         case.assigned, before = True, case.identity
         if doubt:
             audit(db, actor, "overruled", job.id, doubt)
         if case.kind == "export":
             let_through(db, job, identity, _readable_sidecar(store, job), Move.ASSIGN, actor)
+        elif case.kind == "endoscopy":
+            move(db, job, Move.ASSIGN, actor=actor, detail=f"patient {case.patient_id}")
         else:
             completed = _completed(identity, case.identity, agrees=not doubt)
             case.identify(with_study(completed, case.current("source")[0].digest))

@@ -105,7 +105,7 @@ def analyse(
     )
     anchors_s = [
         *(at_s for found in clusters for at_s in (*found.typical_s, *found.outlying_s)),
-        *(swallow.onset_s for swallow in swallows if swallow.step == "wet" or recording.range_mmhg),
+        *(swallow.onset_s for swallow in swallows if swallow.step == "wet" or recording.colours),
         *(item.onset_s for item in notable),
         *(item.onset_s for item in rejected),
         *examples_s(events),
@@ -175,7 +175,7 @@ def _diagnosis(
     )
     if measured.unanswered > 0.3 * (len(wet) + measured.unanswered):
         doubts.append("No swallow was found at many of the protocol's markers.")
-    if prepared.excerpts.recording.range_mmhg:
+    if prepared.excerpts.recording.colours:
         return Diagnosis(label=None, conclusive=False, reasons=(_FROM_A_PICTURE,))
     marked = any(step.kind == "wet" for step in steps)
     return diagnose(wet, limit, history, measured.provocations, vetoes=vetoes, doubts=doubts, marked=marked)

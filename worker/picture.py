@@ -18,6 +18,7 @@ from manometry.errors import Refusal
 from manometry.identity import Identity, SourceInstance
 from manometry.notes import read_corrections
 from manometry.pictures import opinions
+from manometry.pictures.checks import runs_upwards
 from manometry.pictures.findings import Estimate, EstimatedSwallow, PictureFindings
 from manometry.pictures.locate import OUR_OWN
 from manometry.pictures.plot import Plot, read_plot, to_recording
@@ -48,10 +49,12 @@ def run(
     picture, profile = read_image(request.sources[0]), request.picture or PictureProfile()
     if picture.header and is_ours(picture.header):
         raise Refusal(OUR_OWN)
-    if request.corrections and not profile.scales:
-        raise Refusal("corrections are in seconds and centimetres, so they need the picture's scales")
+    if (request.corrections or request.start) and not profile.scales:
+        raise Refusal("corrections and a start time need the picture's scales, since an estimate has no times")
     identity, notes = complete_identity(read_identity(picture.header) if picture.header else Identity(), request)
     plot = read_plot(picture.rgb, profile)
+    if not plot.scales and runs_upwards(plot.share):
+        raise Refusal("the waves climb from left to right, so the plot is upside down or mirrored; turn it over")
 
     progress("estimating vigor")
     findings = _findings(picture, plot, identity, settings)
@@ -105,8 +108,9 @@ def _findings(picture: Picture, plot: Plot, identity: Identity, settings: Analys
         bar_px=plot.palette.bar,
         colours=plot.palette.known.name if plot.palette.known else None,
         scales=plot.scales,
+        band_mmhg=plot.band_mmhg,
         mended_share=round(plot.mended_share, 3),
-        proposals=grader.grade(View.of(picture.rgb, plot)),
+        proposals=() if runs_upwards(plot.share) else grader.grade(View.of(picture.rgb, plot)),
         model_sha256=grader.card.sha256,
         model_trained_on=grader.card.trained_on,
         model_scored_on=grader.card.scored_on,

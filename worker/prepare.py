@@ -75,7 +75,7 @@ def prepare(
     if recording.profile is None:
         anatomy = anatomy.without_lengths(NO_PROFILE)
     # A colour scale that starts above zero makes the pharynx look like an offset.
-    no_zero = strange or (recording.range_mmhg and recording.range_mmhg[0] > 0)
+    no_zero = strange or (recording.colours and recording.colours.low_mmhg > 0)
     if offset_mmhg := 0 if no_zero else common_offset_mmhg(anatomy.typical, coarse.depths_cm):
         repair, anatomy = repair.lowered(offset_mmhg), anatomy.lowered(offset_mmhg)
         coarse.mmhg[:] -= offset_mmhg

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from manometry.analysis import Analysis
+from manometry.analysis import Analysis, is_of_picture
 from manometry.comparison.changes import compare
 from manometry.comparison.condense import visit_of
 from manometry.comparison.selection import earlier_visits, is_later, latest_versions, other_patient
@@ -28,10 +28,9 @@ def read_priors(paths: Sequence[Path], recording: Recording) -> list[Visit]:
     """Analysis files, or the folders that hold them, as a person named them. A wrong one is refused."""
     visits = []
     for path in paths:
-        analysis = Analysis.load(path / "analysis.json" if path.is_dir() else path)
-        if analysis.picture:
+        if is_of_picture(file := path / "analysis.json" if path.is_dir() else path):
             raise Refusal(f"{path} cannot be the prior study: it is the report of one picture")
-        visit = visit_of(analysis)
+        visit = visit_of(Analysis.load(file))
         if reason := other_patient(recording.identity, visit.identity):
             raise Refusal(f"{path} cannot be the prior study: {reason}")
         if is_later(visit, visit.model_copy(update={"start": recording.start, "identity": recording.identity})):

@@ -1,5 +1,6 @@
 """Which reports are earlier visits of this patient."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime, time
 
@@ -29,9 +30,17 @@ def other_patient(today: Identity, prior: Identity) -> str:
 
 
 def is_later(visit: Visit, than: Visit) -> bool:
-    if visit.start and than.start:
-        return visit.start > than.start
+    if (began := _began(visit)) and (other := _began(than)):
+        return began > other
     return bool(visit.day and than.day and visit.day > than.day)
+
+
+def _began(visit: Visit) -> datetime | None:
+    """Without the recording's own start, the study's time tells two studies of one day apart."""
+    clock = re.match(r"([01]\d|2[0-3])([0-5]\d)", visit.identity.study_time)
+    return visit.start or (
+        datetime.combine(visit.day, time(int(clock[1]), int(clock[2]))) if visit.day and clock else None
+    )
 
 
 def same_recording(one: Visit, other: Visit) -> bool:
@@ -57,7 +66,7 @@ def latest_versions(reports: Sequence[Visit]) -> list[Visit]:
     for report in reports:
         if report.fingerprint not in replaced:
             kept = [*(other for other in kept if not same_recording(report, other)), report]
-    return sorted(kept, key=lambda visit: visit.start or datetime.combine(visit.day or date.min, time()))
+    return sorted(kept, key=lambda visit: _began(visit) or datetime.combine(visit.day or date.min, time()))
 
 
 def earlier_visits(today: Visit, found: Sequence[Visit]) -> list[Visit]:

@@ -11,9 +11,10 @@ from manometry.landmarks.follow import Anatomy
 from manometry.measure.layout import Layout
 from manometry.model import Mask, Pressure
 from manometry.quality.repair import Repair
-from manometry.recording import Recording
+from manometry.recording import ColourRange, Recording
 
 _HIGHEST_RATE_HZ = 100
+_ANY_PRESSURE = ColourRange(-math.inf, math.inf, 0)
 _END_SHARE = 0.012
 """Of a colour scale: this close to an end, JPEG hides whether the end was reached."""
 _PUSH_MMHG = 10
@@ -28,9 +29,8 @@ class Excerpt:
     layout: Layout
     faulty: Mask
     """Sensors that were replaced from their neighbours."""
-    floor_mmhg: float = -math.inf
-    ceiling_mmhg: float = math.inf
-    """A picture cannot tell pressures beyond these two from them."""
+    colours: ColourRange = _ANY_PRESSURE
+    """What a picture can show, less the offset that was taken out."""
 
     def row(self, at_s: float) -> int:
         return min(max(round((at_s - self.start_s) * self.rate_hz), 0), len(self.mmhg))
@@ -76,10 +76,11 @@ class Excerpts:
     def __init__(self, recording: Recording, anatomy: Anatomy, repair: Repair) -> None:
         self.recording, self.anatomy, self._repair = recording, anatomy, repair
         self.layouts = [Layout.of(epoch, recording.depths_cm) for epoch in anatomy.epochs]
-        self.range_mmhg = -math.inf, math.inf
-        if recording.range_mmhg:
-            low, high = (end - float(median(repair.drift.start_mmhg)) for end in recording.range_mmhg)
-            self.range_mmhg = low + _END_SHARE * (high - low), high - _END_SHARE * (high - low)
+        self._colours = _ANY_PRESSURE
+        if shown := recording.colours:
+            low, high = (end - float(median(repair.drift.start_mmhg)) for end in shown[:2])
+            margin = max(_END_SHARE * (high - low), 0.6 * shown.band_mmhg)
+            self._colours = ColourRange(low + margin, high - margin, shown.band_mmhg)
 
     def layout_at(self, at_s: float) -> Layout:
         return self.layouts[self.anatomy.index_at(at_s)]
@@ -95,5 +96,5 @@ class Excerpts:
             rate_hz / width,
             self.layout_at(at_s),
             self._repair.faulty_at(at_s, at_s + min(after_s, 12)),
-            *self.range_mmhg,
+            self._colours,
         )

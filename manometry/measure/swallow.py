@@ -29,6 +29,7 @@ RUN_GAP_S = 7
 _ALWAYS_INHIBITED_S = 3.5
 _WIDEST_REPAIR_CM = 4.5
 _SLOW_END_CM = 5
+COARSEST_IRP_BAND_MMHG = 5.5
 
 NO_PROFILE = "the catheter has no profile, so lengths are unknown"
 POSSIBLE_SPASM = "short latency with a weak contraction: possible spasm"
@@ -210,7 +211,7 @@ def _clipped(contraction: Contraction) -> bool:
     mmhg = excerpt.mmhg[contraction.rows, layout.body][counted]
     highest = mmhg.max(initial=0)
     pinned = highest > 150 and (mmhg == highest).sum() >= max(0.5 * excerpt.rate_hz, 8)
-    return bool(pinned or highest >= excerpt.ceiling_mmhg)
+    return bool(pinned or highest >= excerpt.colours.high_mmhg)
 
 
 def _dci_with_les(contraction: Contraction) -> float | None:
@@ -231,8 +232,11 @@ def _fill_relaxation(sheet: _Sheet, excerpt: Excerpt, onset_s: float, gastric_mm
     end_s = onset_s + limits.IRP_WINDOW_S
     irp, box = measure_irp(excerpt, onset_s, end_s, gastric_mmhg, les)
     # Pressure seldom falls far below zero, so only a scale that starts above it hides anything.
-    hides_floor = excerpt.floor_mmhg > 3 and gastric_mmhg + min(irp, 0) <= excerpt.floor_mmhg
-    if hides_floor or gastric_mmhg + irp >= excerpt.ceiling_mmhg:
+    low_mmhg, high_mmhg, band_mmhg = excerpt.colours
+    if band_mmhg > COARSEST_IRP_BAND_MMHG:
+        sheet.withhold("the picture's colours come in steps that are too coarse for it", "irp")
+        return
+    if (low_mmhg > 3 and gastric_mmhg + min(irp, 0) <= low_mmhg) or gastric_mmhg + irp >= high_mmhg:
         sheet.withhold("the pressures in the EGJ or the stomach are off the colour scale", "irp")
         return
     irp_les, irp_crural = hernia_irps(excerpt, excerpt.rows(onset_s, end_s), gastric_mmhg, les)

@@ -20,7 +20,7 @@ _MOST_BARS = 6
 def find_bars(rgb: Bytes, known: tuple[ColourScale, ...]) -> list[Palette]:
     """Upright ones from the bottom up, and level ones from the left. One that is a known scale takes its table."""
     found = [(colours[::-1], frame) for colours, frame in _upright_bars(rgb)]
-    found += [(colours, Frame(f.top, f.left, f.bottom, f.right)) for colours, f in _upright_bars(rgb.swapaxes(0, 1))]
+    found += [(colours, frame.transposed()) for colours, frame in _upright_bars(rgb.swapaxes(0, 1))]
     found.sort(key=lambda bar: -bar[1].area)
     return [_palette(colours, frame, known) for colours, frame in found[:_MOST_BARS]]
 
@@ -72,12 +72,22 @@ def _upright_bars(rgb: Bytes) -> Iterator[tuple[Bytes, Frame]]:
         else:
             groups.append([strip])
     for group in groups:
-        top, bottom = (
-            int(np.median(edges)) for edges in zip(*((each.top, each.bottom) for each in group), strict=True)
-        )
-        frame = Frame(group[0].left, top, min(group[-1].right, rgb.shape[1]), bottom)
-        if _NARROWEST_PX - step < frame.width < 0.5 * frame.height and (bar := _read_bar(rgb, frame, step)):
+        top, bottom = _end([each.top for each in group]), _end([each.bottom for each in group])
+        frame = Frame(group[0].left, max(top, 0), min(group[-1].right, rgb.shape[1]), min(bottom, len(rgb)))
+        if (
+            frame.height >= _SHORTEST_PX
+            and _NARROWEST_PX - step < frame.width < 0.5 * frame.height
+            and (bar := _read_bar(rgb, frame, step))
+        ):
             yield bar
+
+
+def _end(ends: list[int]) -> int:
+    """Of a bar, from those of its strips. A pointed end stands for what lies beyond the scale, and is left out."""
+    aside = np.abs(np.arange(len(ends)) - (len(ends) - 1) / 2)
+    if len(ends) >= 5 and np.ptp(ends) >= 6 and abs(np.corrcoef(aside, ends)[0, 1]) > 0.9:
+        return round(float(np.polyval(np.polyfit(aside, ends, 1), len(ends) / 2 + 0.5)))
+    return int(np.median(ends))
 
 
 def _without_lines(columns: Bytes) -> Bytes:
@@ -91,6 +101,9 @@ def _without_lines(columns: Bytes) -> Bytes:
 def _without_backdrop(column: Bytes, top: int, bottom: int) -> tuple[int, int]:
     """An end of the scale may run into a window of much the same colour, with no edge between them."""
     for _ in range(2):
+        tint = chroma(column[top : top + 16])
+        if len(tint) == 16 and tint[0] < 25 and tint[(first := int((tint >= 25).argmax())) : first + 4].max() > 70:
+            top += first  # A few pixels of a dark window, and then the bar.
         if bottom - top > _SHORTEST_PX:
             end = np.sort(column[top + 2 : top + 11], axis=0)[4]
             flat = int((difference(column[top + 6 : bottom], end) > _SAME_COLOUR).argmax()) + 6

@@ -44,6 +44,8 @@ class PictureFindings(Model):
     colours: str | None
     """The colour scale's name. None for one that is known only from its bar."""
     scales: Scales | None
+    band_mmhg: float
+    """The step between its colours, or zero."""
     mended_share: float
     """Of the plot's pixels, those that lay under lines or text."""
     proposals: tuple[Proposal, ...]

@@ -11,11 +11,10 @@ from manometry.errors import Refusal
 from manometry.model import Mask
 from manometry.pictures.bars import find_bars
 from manometry.pictures.palette import TOP_LEVEL, Bytes, Palette, chroma, difference
-from manometry.pictures.profile import Frame, PictureProfile
+from manometry.pictures.profile import LEAST_HEIGHT_PX, LEAST_WIDTH_PX, Frame, PictureProfile
 from manometry.runs import runs
 
 KNOWN = (LABORIE, JET, REPORT)
-LEAST_WIDTH_PX, LEAST_HEIGHT_PX = 120, 80
 OUR_OWN = "the picture is one of deglut's own plots, which are never analysed; use the recording that it was made from"
 NO_PLOT = "the picture is not a pressure plot"
 
@@ -45,12 +44,12 @@ def locate(rgb: Bytes, profile: PictureProfile) -> tuple[Frame, Palette]:
     if not (rough := given or patches[best]):
         raise Refusal(f"{NO_PLOT}: it has no area in the colours of a pressure scale or of a colour bar")
 
-    frame = given or _trim(rgb, palettes[best], rough, step)
-    palette = _choose(rgb, frame or rough, palettes, profile)
-    if not given and palette.known is not palettes[best].known:
-        frame = _trim(rgb, palette, rough, step)
+    palette = _choose(rgb, rough, palettes, profile)
+    frame = given or _trim(rgb, palette, rough, step)
     if not frame or frame.width < LEAST_WIDTH_PX or frame.height < LEAST_HEIGHT_PX:
         raise Refusal(f"{NO_PLOT}: it has no plot of {LEAST_WIDTH_PX}x{LEAST_HEIGHT_PX} pixels or more")
+    if given and palette.bar and given.overlap(palette.bar):
+        raise Refusal("the place given for the plot takes in its colour bar")
     if not given and palette.bar and frame.overlap(palette.bar):
         raise Refusal("the plot cannot be told from the window around it; crop the picture, or say where the plot lies")
     if not given:
@@ -121,12 +120,23 @@ def _choose(rgb: Bytes, frame: Frame, palettes: list[Palette], profile: PictureP
         return barred
     if profile.colours and not named:
         raise Refusal(f"the plot is not drawn in the colours of the {profile.colours} scale")
-    if not fitting:
+    if not (fitting := named or [palette for palette in fitting if _has_its_tints(palette, part[::down, ::along])]):
         raise Refusal(
             f"{NO_PLOT}, or its colour bar is not in view: its colours are those of no bar in it, "
             "and of neither the Laborie nor the jet scale"
         )
-    return (named or fitting)[0]
+    return fitting[0]
+
+
+def _has_its_tints(palette: Palette, colours: Bytes) -> bool:
+    """Many scales run from blue through cyan, with their stops elsewhere. Laborie's blue has a little red in it."""
+    colours = colours[chroma(colours) > 100]
+    level, miss = palette.decode(colours)
+    warm = level > TOP_LEVEL // 3
+    if not len(colours) or (warm.mean() > 0.005 and np.median(miss[warm]) > 40):
+        return False
+    tinted = (palette.table[level, 0] >= 9) & (level < TOP_LEVEL // 8)
+    return tinted.mean() < 0.1 or float(colours[tinted, 0].mean()) > 0.5 * float(palette.table[level[tinted], 0].mean())
 
 
 def _misfit(palette: Palette, colours: Bytes) -> float:
@@ -184,9 +194,10 @@ class _Lines:
 
     def _is_one_plot(self, start: int, stop: int) -> bool:
         """On both sides of a gap. Crowded contours and blurred coughs spoil the colours, but a margin is all of one."""
-        count, colours = len(self.rgb), np.median(self.rgb[start:stop], axis=1).astype(np.uint8)
-        blank = (self._share[start + 1 : stop] < 0.1) & (difference(colours[1:], colours[:-1]) < 10)
-        if not runs(blank, max(4, count // 200)):
+        # By brightness, which JPEG keeps sharp.
+        count, brightness = len(self.rgb), np.median(self.rgb[start:stop] @ np.array([0.3, 0.59, 0.11]), axis=1)
+        blank = (self._share[start + 1 : stop] < 0.1) & (np.abs(np.diff(brightness)) < 12)
+        if not runs(blank, max(3, count // 250)):
             return stop - start < 0.15 * count
         # A thick line is as blank as a margin, but the plot goes on beyond it.
         change = np.abs(self.level[start - 2].astype(int) - self.level[stop + 1])

@@ -1,8 +1,19 @@
 """The pixels under lines, boxes and text, filled in from those around them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter, maximum_filter1d, minimum_filter1d, uniform_filter, uniform_filter1d
+from scipy.ndimage import (
+    find_objects,
+    label,
+    maximum_filter,
+    maximum_filter1d,
+    minimum_filter,
+    minimum_filter1d,
+    uniform_filter,
+    uniform_filter1d,
+)
 
 from manometry.model import Mask
 from manometry.pictures.palette import Bytes, Palette, chroma
@@ -10,7 +21,7 @@ from manometry.pictures.palette import Bytes, Palette, chroma
 Plane = NDArray[np.float32]
 _FAR = 42
 """From the scale. No JPEG moves an even colour this far."""
-_GREY_CHROMA = 35
+_GREY_CHROMA, _TAG_RIM_PX = 35, 4
 _DIP_LEVELS, _LINE_LEVELS = 15, 40
 _WIDEST_LINE_PX, _LINE_CM, _LINE_S = 7, 0.5, 0.5
 _SHORTEST_LINE_CM, _SHORTEST_LINE_S = 12, 3
@@ -18,7 +29,7 @@ _SHORTEST_LINE_CM, _SHORTEST_LINE_S = 12, 3
 
 
 def mend(rgb: Bytes, palette: Palette, px_per_cm: float, px_per_s: float) -> tuple[Plane, Bytes, float]:
-    """Levels; how far each pixel lay from the scale; and the share of the pixels that were replaced."""
+    """Levels; how far each pixel lies from any reading of it; and the share of the pixels that were replaced."""
     level, miss = palette.decode(rgb)
     # A thin wave between two contour lines is nothing but mixed pixels, and would be lost with them.
     cost, doubtful = miss.copy(), miss > _FAR // 3
@@ -35,9 +46,14 @@ def mend(rgb: Bytes, palette: Palette, px_per_cm: float, px_per_s: float) -> tup
     holes |= _straight_lines(level, holes, 0, _LINE_CM * px_per_cm, _SHORTEST_LINE_S * px_per_s)
     upright = _straight_lines(level, holes, 1, _LINE_S * px_per_s, _SHORTEST_LINE_CM * px_per_cm)
     # One that runs down the whole catheter may be a cough, and half a cough looks like a swallow.
-    holes |= upright & (maximum_filter1d(upright.mean(axis=0), 5) < 0.7)
+    tall = maximum_filter1d(upright.mean(axis=0), 5) >= 0.7
+    low, high = np.quantile(level[:: len(level) // 60 + 1, tall], (0.03, 0.97), axis=0)
+    tall[tall] = minimum_filter1d(high - low, 5) > _DIP_LEVELS  # A marker has one colour from top to bottom.
+    holes |= upright & ~tall
+    for tag in _tags(level, holes):
+        holes[tag], cost[tag] = True, 255
     holes[[0, -1]] = holes[:, [0, -1]] = True
-    return _fill(level, holes), miss, float(holes.mean())
+    return _fill(level, holes), cost, float(holes.mean())
 
 
 def _closed(plane: Bytes, size: int, axis: int) -> Bytes:
@@ -52,6 +68,26 @@ def _straight_lines(level: Bytes, holes: Mask, axis: int, width_px: float, lengt
     seen, unseen = (uniform_filter1d(part.astype(np.uint8) * 255, length, along) for part in (ridge, holes & ~ridge))
     middles = (seen > 100) & (seen > 0.7 * (255 - unseen))
     return np.asarray(maximum_filter1d(maximum_filter1d(middles, length, along), 3, axis))
+
+
+def _tags(level: Bytes, holes: Mask) -> Iterator[tuple[slice, slice]]:
+    """Labels filled with a colour of the scale: flat rectangles that stand out abruptly on every side."""
+    spread = maximum_filter(level, 3) - minimum_filter(level, 3)
+    patches, _ = label((spread < _DIP_LEVELS) & ~holes)
+    sizes, places = np.bincount(patches.ravel()), find_objects(patches)
+    for number in np.flatnonzero((sizes[1:] >= 40) & (sizes[1:] < 0.05 * level.size)):
+        rows, columns = places[number]
+        own = patches[rows, columns] == number + 1
+        low, middle, high = np.quantile(level[rows, columns][own], (0.05, 0.5, 0.95))
+        straight = min(edge.mean() for edge in (own[:2].any(0), own[-2:].any(0), own[:, :2].any(1), own[:, -2:].any(1)))
+        if min(own.shape) < 6 or straight < 0.6 or high - low > _DIP_LEVELS or middle > 245:
+            continue
+        tag = tuple(slice(max(span.start - _TAG_RIM_PX, 0), span.stop + _TAG_RIM_PX) for span in (rows, columns))
+        around = level[tag]
+        sides = (around[0], around[-1], around[:, 0], around[:, -1])
+        # A contraction's crest is flat too, but it falls away over a good part of a second.
+        if min(middle - np.median(side) for side in sides) > _LINE_LEVELS:
+            yield tag[0], tag[1]
 
 
 def _fill(level: Bytes, holes: Mask) -> Plane:

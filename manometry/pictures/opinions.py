@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from manometry.analysis import Analysis
 from manometry.findings import Swallow
+from manometry.measure.swallow import COARSEST_IRP_BAND_MMHG
 from manometry.pictures.findings import CUT_SHORT, VIGORS, PictureFindings, Proposal, vigor_of
 from manometry.summary import counted
 
@@ -38,7 +39,12 @@ def cautions(findings: PictureFindings, range_mmhg: tuple[float, float]) -> Iter
         )
     if not findings.bar_px:
         name = (findings.colours or "").title()
-        yield f"No colour bar was found. The plot has the colours of the {name} scale, and was read with that."
+        yield (
+            f"No colour bar was found, so the {name} scale was assumed from its hues. "
+            "Another scale with the same hues would give wrong results."
+        )
+    if findings.band_mmhg > COARSEST_IRP_BAND_MMHG:
+        yield f"The colours come in steps of {findings.band_mmhg:.0f} mmHg, so a weak DCI may be off by half."
 
 
 def side_by_side(analysis: Analysis, findings: PictureFindings) -> Analysis:

@@ -3,25 +3,23 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import minimum_filter1d, uniform_filter1d
+from scipy.ndimage import uniform_filter1d
 
 from manometry.catheters import Catheter
 from manometry.colour_scales import JET
 from manometry.errors import Refusal
+from manometry.pictures.checks import axes_run_on, band_share, why_not_manometry
 from manometry.pictures.locate import NO_PLOT, locate
 from manometry.pictures.mend import Plane, beyond_mending, mend
 from manometry.pictures.palette import TOP_LEVEL, Bytes, Palette
 from manometry.pictures.profile import Frame, PictureProfile, Scales
-from manometry.recording import Recording
+from manometry.recording import ColourRange, Recording
 from manometry.samples import ArraySamples
 
 RATE_HZ = 20
 LEAST_PX_PER_S, LEAST_PX_PER_CM = 6, 4
 _LARGEST_PX = 2000
-_FAINTEST_BAND = 0.025
-"""Of the colour scale: about 5 mmHg."""
-_BAND_OVER_UNREST = 3.6
-"""Random heat maps stay below this, and simulated patients above it."""
+_COARSEST_BAND_MMHG = 16
 _USUAL_SECONDS, _USUAL_CM = 60, 36
 _LONGEST_MENDED_S, _TALLEST_MENDED_CM = 1.5, 3
 _BAND_CM = 0.12
@@ -36,8 +34,10 @@ class Plot:
     share: Plane
     """By (depth, time), from 0 at the colour scale's low end to 1 at its high end. It fills the frame."""
     miss: Bytes
-    """How far each pixel's colour lies from the scale."""
+    """How far each pixel lies from any reading of it."""
     mended_share: float
+    band_mmhg: float = 0
+    """The step between its colours, when it has scales and is drawn in flat bands."""
 
     @property
     def range_mmhg(self) -> tuple[float, float]:
@@ -58,35 +58,22 @@ def read_plot(rgb: Bytes, profile: PictureProfile) -> Plot:
     if mended_share > 0.4:
         raise Refusal(f"{NO_PLOT} that can be read: {mended_share:.0%} of it is noise, or not in its scale's colours")
     share = level / np.float32(TOP_LEVEL)
-    if reason := _why_not_manometry(share):
+    if reason := why_not_manometry(share):
         raise Refusal(f"{NO_PLOT}: {reason}")
-    if profile.scales and (px_per_s < LEAST_PX_PER_S or px_per_cm < LEAST_PX_PER_CM):
+    if not (scales := profile.scales):
+        return Plot(frame, palette, None, share, miss, mended_share)
+    if not profile.plot_px and axes_run_on(rgb, frame, palette.bar):
+        raise Refusal(
+            "the plot's axes run on past its colours, so the scales may not fit them; say where the plot lies"
+        )
+    if (band_mmhg := round(band_share(share) * (scales.high_mmhg - scales.low_mmhg), 1)) > _COARSEST_BAND_MMHG:
+        raise Refusal(f"the plot's colours come in steps of {band_mmhg:.0f} mmHg, which is too coarse to measure")
+    if px_per_s < LEAST_PX_PER_S or px_per_cm < LEAST_PX_PER_CM:
         raise Refusal(
             f"the plot has {px_per_s:.1f} pixels a second and {px_per_cm:.1f} a centimetre, and measuring needs "
             f"{LEAST_PX_PER_S} and {LEAST_PX_PER_CM}; save a larger picture, or one of a shorter stretch"
         )
-    return Plot(frame, palette, profile.scales, share, miss, mended_share)
-
-
-def _why_not_manometry(share: Plane) -> str | None:
-    """Pressure rests on a floor, and the sphincters stand above it as bands along time."""
-    sample = share[:: len(share) // 150 + 1, :: share.shape[1] // 300 + 1]
-    if np.quantile(np.ptp(sample, axis=1), 0.9) < 0.025:
-        return "nothing in it changes from left to right"
-    if np.quantile(sample, 0.15) > 0.35:
-        return "it does not rest near the low end of its colour scale"
-    # A band stands above what lies a little higher and lower, or above the one side that is in view.
-    reach = len(sample) // 10 + 1
-    smooth = uniform_filter1d(sample, 3, axis=0)
-    padded = np.pad(smooth, ((reach, reach), (0, 0)))
-    sides = (minimum_filter1d(padded, reach, axis=0, origin=origin) for origin in ((reach - 1) // 2, -(reach // 2)))
-    ridge = smooth - np.maximum(*sides)[reach:-reach]
-    for edge in (slice(reach), slice(-reach, None)):
-        ridge[edge] = np.minimum(ridge, smooth - np.median(smooth, axis=0))[edge]
-    unrest = np.median(np.abs(smooth - np.median(smooth, axis=1, keepdims=True)))
-    if np.quantile(ridge, 0.4, axis=1).max() < max(_FAINTEST_BAND, _BAND_OVER_UNREST * unrest):
-        return "it shows no sphincter as a band along time"
-    return None
+    return Plot(frame, palette, scales, share, miss, mended_share, band_mmhg)
 
 
 def to_recording(plot: Plot) -> Recording:
@@ -113,5 +100,5 @@ def to_recording(plot: Plot) -> Recording:
         Catheter(name="picture", kind="unknown", depths_cm=tuple(depths_cm.tolist())),
         order_known=False,
         format_name="Picture of a pressure plot",
-        range_mmhg=(scales.low_mmhg, scales.high_mmhg),
+        colours=ColourRange(scales.low_mmhg, scales.high_mmhg, plot.band_mmhg),
     )

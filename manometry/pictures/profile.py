@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, model_validator
 from manometry.model import Model
 
 HIGHEST_FLOOR_MMHG, LOWEST_CEILING_MMHG = 10, 50
+LEAST_WIDTH_PX, LEAST_HEIGHT_PX = 120, 80
 SECONDS, LENGTH_CM = (10, 900), (10, 60)
 
 
@@ -33,6 +34,9 @@ class Frame(NamedTuple):
     @property
     def cells(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def transposed(self) -> "Frame":
+        return Frame(self.top, self.left, self.bottom, self.right)
 
     def overlap(self, other: "Frame") -> float:
         """Intersection over union."""
@@ -77,8 +81,11 @@ class PictureProfile(Model):
         ):
             if value is not None and not least <= value <= most:
                 raise ValueError(f"{name} must be from {least} to {most}")
-        if (box := self.plot_px) and not (box.left >= 0 and box.top >= 0 and box.area):
-            raise ValueError("give plot_px as left, top, right and bottom, in pixels from the top left")
+        if (box := self.plot_px) and (min(box) < 0 or box.width < LEAST_WIDTH_PX or box.height < LEAST_HEIGHT_PX):
+            raise ValueError(
+                "give plot_px as left, top, right and bottom, in pixels from the top left, "
+                f"around at least {LEAST_WIDTH_PX}x{LEAST_HEIGHT_PX}"
+            )
         return self
 
     @property

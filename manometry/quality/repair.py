@@ -27,6 +27,8 @@ class Repair:
     """By (minute, sensor)."""
     holed: Mask
     """Those of the faulty that are only missing some of their values."""
+    holes: Mask
+    """By (row at 10 Hz, sensor): where those values are. Empty when no sensor has any."""
     excluded: tuple[Stretch, ...]
     excluded_rows: Mask
     """At 10 Hz."""
@@ -46,20 +48,23 @@ class Repair:
                 end_s=coarse.duration_s if stop == len(faulty) else stop * BLOCK_S,
                 reason="more than half of the sensors are faulty",
             )
-            for start, stop in runs(faulty.mean(axis=1) > 0.5)
+            for start, stop in runs((faulty & (~holed | (minutes.missing_s > BLOCK_S / 3))).mean(axis=1) > 0.5)
         ]
         excluded = sorted((*find_gaps(coarse), *outside.stretches, *broken, *excluded_by_hand), key=lambda s: s.start_s)
         rows = excluded_rows(excluded, len(coarse.mmhg))
         spoiled = faulty | rows[:: BLOCK_S * COARSE_HZ][: len(faulty), None]
         drift = find_drift(minutes, spoiled, outside.zero_mmhg, coarse.duration_s)
-        return cls(coarse.depths_cm, drift, faults, faulty, holed, tuple(excluded), rows)
+        holes = np.isnan(coarse.mmhg if holed.any() else coarse.mmhg[:0])
+        return cls(coarse.depths_cm, drift, faults, faulty, holed, holes, tuple(excluded), rows)
 
     def lowered(self, mmhg: float) -> "Repair":
         return replace(self, drift=replace(self.drift, start_mmhg=self.drift.start_mmhg + np.float32(mmhg)))
 
     def faulty_at(self, start_s: float, end_s: float) -> Mask:
         first, last = (min(max(int(at_s // BLOCK_S), 0), len(self.faulty) - 1) for at_s in (start_s, end_s))
-        return np.asarray(self.faulty[first : last + 1].any(axis=0))
+        minutes, rows = slice(first, last + 1), slice(max(int(start_s * COARSE_HZ), 0), int(end_s * COARSE_HZ) + 1)
+        absent = self.holed[minutes] & self.holes[rows].any(axis=0)
+        return np.asarray(((self.faulty[minutes] & ~self.holed[minutes]) | absent).any(axis=0))
 
     def apply(self, mmhg: Pressure, first: int, rate_hz: float) -> None:
         """Repair, in place, rows that start at sample `first`."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from manometry.analysis import Analysis
+from manometry.analysis import Analysis, is_of_picture
 from manometry.colour_scales import REPORT
 from manometry.comparison.condense import visit_of
 from manometry.comparison.selection import latest_versions
@@ -62,6 +62,9 @@ def write_manifest(paths: Sequence[Path], labels: Labels, out: Path) -> Iterator
     patients: dict[tuple[str, str], list[Visit]] = {}
     files = {}
     for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns):
+        if is_of_picture(path):
+            yield f"{path} is left out: it is the report of one picture."
+            continue
         analysis = Analysis.load(path)
         visit = visit_of(analysis).model_copy(update={"typical": ()})
         lacking = {"patient ID": visit.identity.identified, "date": visit.day, "swallows": analysis.clusters}

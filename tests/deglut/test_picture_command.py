@@ -195,3 +195,24 @@ def test_another_patient_a_prior_and_half_the_scales_are_refused(measured, real_
         1,
         "deglut: give --mmhg and --length-cm too: measuring needs all three scales\n",
     )
+
+
+def test_a_label_over_one_swallow_costs_only_that_swallows_numbers(tmp_path):
+    rgb, (left, top, _, _) = shot().rgb.copy(), shot().plot
+    rgb[top + 230 : top + 320, left + 110 : left + 200] = 255
+    Image.fromarray(rgb).save(picture := tmp_path / "label.png")
+    run("picture", picture, "--out", tmp_path, *SCALES)
+    assert [swallow.type for swallow in Analysis.load(tmp_path / "analysis.json").swallows] == [None, "weak", "failed"]
+
+
+def test_an_upside_down_plot_is_measured_but_never_estimated(tmp_path):
+    scene = Scene(three_swallows().mmhg[:, ::-1], three_swallows().depths_cm)
+    run("picture", picture := saved(tmp_path / "turned.jpg", shot(scene)), "--out", tmp_path, *SCALES)
+    swallows = Analysis.load(tmp_path / "analysis.json").swallows
+    assert [(each.type, each.estimated_vigor) for each in swallows] == [
+        ("normal", None),
+        ("weak", None),
+        ("failed", None),
+    ]
+    with pytest.raises(Refusal, match="upside down"):
+        run("picture", picture, "--out", tmp_path)

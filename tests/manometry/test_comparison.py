@@ -124,3 +124,15 @@ def test_many_visits_keep_only_the_latest_pictures():
     many = compare(TODAY, [THEN] * (MOST_PRIORS + 5))
     assert [bool(prior.visit.typical) for prior in many.priors] == [False] * (MOST_PRIORS - 2) + [True] * 2
     assert f"latest {MOST_PRIORS} of 25" in many.notes[0]
+
+
+def test_without_start_times_the_studys_time_orders_two_studies_of_one_day():
+    morning, afternoon = (
+        changed(
+            visit := visit_of(at_visit(number)),
+            start=None,
+            identity=changed(visit.identity, study_date="20260302", study_time=time),
+        )
+        for number, time in ((1, "0800"), (2, "150000"))
+    )
+    assert earlier_visits(afternoon, [morning]) == [morning] and not earlier_visits(morning, [afternoon])

@@ -11,6 +11,7 @@ from scipy.ndimage import gaussian_filter
 from manometry.colour_scales import JET, LABORIE, REPORT, ColourScale
 from manometry.errors import Refusal
 from manometry.findings import Swallow
+from manometry.pictures.checks import runs_upwards
 from manometry.pictures.palette import Palette
 from manometry.pictures.plot import read_plot, to_recording
 from manometry.pictures.profile import Frame, PictureProfile
@@ -167,3 +168,58 @@ def test_a_median_is_a_lower_bound_when_a_higher_true_value_could_move_it(values
 
     assert median(0).median_dci_is_lower_bound or median(0).median_dci == median(10**6).median_dci
     assert not median(0).median_dci_is_lower_bound or any(up for _, up in values)
+
+
+def drawn_over(screenshot, draw):
+    draw(ImageDraw.Draw(image := Image.fromarray(screenshot.rgb)), *screenshot.plot)
+    return np.asarray(image)
+
+
+def test_a_tag_and_a_marker_in_a_colour_of_the_scale_are_no_contraction():
+    def draw(pen, left, top, right, bottom):
+        pen.rectangle((left + 730, top + 260, left + 775, top + 280), (252, 237, 3))
+        pen.text((left + 735, top + 265), "Wet 3", (0, 0, 0))
+        pen.line((left + 800, top, left + 800, bottom), (255, 0, 0), 2)
+
+    screenshot = shot(landmarks=False, jpeg_quality=None)
+    assert np.nanmax(errors_mmhg(screenshot, drawn_over(screenshot, draw))[1][950:, 12:28]) < 8
+
+
+def test_the_pointed_ends_of_a_bar_are_no_part_of_its_scale():
+    def draw(pen, left, top, right, bottom):
+        low, high = map(tuple, UNKNOWN.table()[[0, -1]].tolist())
+        pen.polygon([(right + 16, top), (right + 33, top), (right + 25, top - 11)], high)
+        pen.polygon([(right + 16, bottom - 1), (right + 33, bottom - 1), (right + 25, bottom + 18)], low)
+
+    screenshot = shot(**SMALL, scale=UNKNOWN, jpeg_quality=None)
+    assert np.median(errors_mmhg(screenshot, drawn_over(screenshot, draw))[1]) < 1.2
+
+
+def test_a_plot_that_is_blank_at_one_end_is_not_stretched_to_its_scales():
+    screenshot = shot(**SMALL)
+    rgb = drawn_over(
+        screenshot, lambda pen, _, top, right, bottom: pen.rectangle((right - 80, top, right - 1, bottom - 1), "white")
+    )
+    with pytest.raises(Refusal, match="axes run on"):
+        errors_mmhg(screenshot, rgb)
+    errors = errors_mmhg(screenshot, rgb, plot_px=screenshot.plot)[1]
+    assert np.median(errors[:1000]) < 1.5 and np.isnan(errors[1080:]).all()
+
+
+def test_the_same_hues_with_other_stops_are_not_taken_for_laborie():
+    pure = ColourScale(
+        "pure", 0, 150, tuple(enumerate([(0, 0, 255), (0, 255, 255), (0, 255, 0), (255, 255, 0), (255, 0, 0)]))
+    )
+    pure = replace(pure, stops=tuple((index / 4, colour) for index, colour in pure.stops))
+    with pytest.raises(Refusal, match="colour bar is not in view"):
+        errors_mmhg(shot(**SMALL, scale=pure, bar=None))
+
+
+@pytest.mark.parametrize(("bands", "step_mmhg"), [(256, 0), (22, 9.8)])
+def test_flat_bands_are_noticed(bands, step_mmhg):
+    assert errors_mmhg(shot(bands=bands, jpeg_quality=90))[0].band_mmhg == pytest.approx(step_mmhg, abs=1)
+
+
+def test_which_way_the_waves_run():
+    share = errors_mmhg(shot(**SMALL))[0].share
+    assert not runs_upwards(share) and runs_upwards(share[::-1])

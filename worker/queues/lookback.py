@@ -35,6 +35,7 @@ from worker.store.states import State
 log = logging.getLogger(__name__)
 
 MOST_THUMBNAILS = 3
+_IN_DOUBT = (State.DISMISSED, State.HELD)
 
 
 class Lookback:
@@ -71,7 +72,7 @@ class Lookback:
                 case.id: [job for job in case.jobs if job.fingerprint and job.state != State.DISMISSED]
                 for case in cases
             }
-            best = [file for case in cases if _stands(case) for file in case.current("junction")]
+            best = [file for case in cases if case.jobs[-1].state not in _IN_DOUBT for file in case.current("junction")]
             frames = [root / file.path for file in best if not _also_anothers(db, file)]
         for number, jobs in reports.items():
             try:
@@ -112,7 +113,9 @@ class Lookback:
 
     def _fetch_reports(self, archive: Archive) -> None:
         listed = find_reports(archive, self._patient, may_hold_reports)
-        wanted = [address for address in listed if address.sop_uid not in self._known_uids]
+        with self._store.read() as db:
+            unwanted = self._known_uids | _withdrawn(db, [address.sop_uid for address in listed], self._patient)
+        wanted = [address for address in listed if address.sop_uid not in unwanted]
         fetched = archive.fetch(wanted) if wanted else []
         visits, pictures, missed = [], {}, len(wanted) - len(fetched)
         for report in sorted(filter(is_report, fetched), key=_made):
@@ -133,14 +136,21 @@ class Lookback:
                     visits[visits.index(visit)] = visit.model_copy(update={"thumbnails": thumbnails})
 
 
-def _stands(case: Case) -> bool:
-    return case.jobs[-1].state != State.DISMISSED
+def _withdrawn(db: Session, sop_uids: Sequence[str], patient: Identity) -> set[str]:
+    """Reports that are still in the archive, although their job was dismissed or has gone to another patient."""
+    return {
+        file.sop_uid
+        for file in db.scalars(select(File).where(File.role == "output", File.sop_uid.in_(sop_uids)))
+        if other_patient(patient, file.case.identity)
+        or any(job.state == State.DISMISSED and file.path.startswith(f"{job.folder}/") for job in file.case.jobs)
+    }
 
 
 def _also_anothers(db: Session, frame: File) -> bool:
     """Whether the same picture also came under another patient. Then nobody knows whose it is."""
     others = or_(Case.patient_id != frame.case.patient_id, Case.issuer != frame.case.issuer)
-    return any(map(_stands, db.scalars(select(Case).join(File).where(File.digest == frame.digest, others))))
+    cases = db.scalars(select(Case).join(File).where(File.digest == frame.digest, others))
+    return any(case.jobs[-1].state != State.DISMISSED for case in cases)
 
 
 def _made(report: Dataset) -> str:

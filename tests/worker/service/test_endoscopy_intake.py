@@ -8,6 +8,7 @@ from dicom_bridge.frames import VL_ENDOSCOPIC
 from dicom_bridge.identity import read_identity
 from dicom_bridge.uids import SECONDARY_CAPTURE
 from manometry.analysis import Analysis
+from manometry.errors import Refusal
 from ml.zline.drawn import draw_junction
 from ml.zline.examine import examine
 from tests.analyses import changed, page_texts
@@ -15,6 +16,7 @@ from tests.peers import HOST, acknowledged, storescu
 from tests.pictures import capture
 from tests.service import arrive, jobs_of, open_store, patient, states, waveform, work_off
 from tests.structured_reports import assert_valid
+from worker.actions import assign, dismiss
 from worker.intake.role import make_listener
 from worker.queues.lookback import Lookback
 from worker.queues.retention import apply_retention
@@ -86,3 +88,15 @@ def test_what_is_refused_and_what_ends_without_an_overlay(tmp_path, orthanc, ser
     assert "damaged" in jobs_of(store)[1].cause
     apply_retention(store)
     assert len(list(store.folder.inputs.rglob("*.dcm"))) == 1
+
+
+def test_a_dismissed_endoscopy_stays_out_of_reports_and_cannot_go_to_another_patient(tmp_path, service):
+    store, send = service
+    assert send(frame(tmp_path, draw_junction(1).rgb)) and work_off(store) == ["delivered"]
+    dismiss(store, 1, "test")
+    assert send(frame(tmp_path, BLANK)) and work_off(store) == ["dismissed", "held"]
+    assert Lookback(store, 0, PATIENT).found().endoscopy is None
+    with pytest.raises(Refusal, match="stay with their frames"):
+        assign(store, 2, patient(2), "test", overrule=True)
+    assign(store, 2, GASTROSCOPY, "test")
+    assert work_off(store)[1] == "delivered" and Lookback(store, 0, PATIENT).found().endoscopy

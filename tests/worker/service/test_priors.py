@@ -123,13 +123,12 @@ def test_the_store_gives_no_other_patient_and_the_archive_what_retention_removed
     assert "an earlier report was made" in Lookback(store, 0, PATIENT).found().search.reason
 
 
-def test_a_report_that_was_removed_in_the_archive_and_dismissed_is_no_prior(tmp_path, orthanc):
+def test_a_dismissed_report_is_no_prior_while_the_archive_still_has_it(tmp_path, orthanc):
     store = open_store(tmp_path, archive=orthanc.settings, priors=PATIENT_WAIT)
     visit(store, tmp_path, 1)
     dismiss(store, 1, "test")
-    assert [report.known_from for report in Lookback(store, 0, PATIENT).found().reports] == ["sr"]
-    empty(orthanc)
-    assert not Lookback(store, 0, PATIENT).found().reports
+    found = Lookback(store, 0, PATIENT).found()
+    assert orthanc.ids() and found.search.complete and not found.reports
 
 
 def test_an_archive_that_is_down_holds_up_no_report_and_the_store_still_counts(tmp_path, caplog):
