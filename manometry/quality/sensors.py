@@ -1,5 +1,6 @@
 """Dead, noisy, saturated and missing sensors, judged minute by minute against their neighbours."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Literal
 
@@ -41,7 +42,8 @@ class Minutes:
     def of(cls, coarse: Coarse) -> "Minutes":
         rows = BLOCK_S * COARSE_HZ
         blocks = np.split(coarse.mmhg, range(rows, len(coarse.mmhg) - rows + 1, rows))
-        return cls(*np.stack([_statistics(block) for block in blocks], axis=1))
+        with ThreadPoolExecutor(2) as pool:  # Most of it is sorting, during which numpy lets the other thread run.
+            return cls(*np.stack(list(pool.map(_statistics, blocks)), axis=1))
 
 
 def _statistics(block: Pressure) -> Pressure:

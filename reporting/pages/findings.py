@@ -137,7 +137,7 @@ def clusters(study: Study, width: float) -> list[Block]:
 
 def course(study: Study, width: float) -> list[Block]:
     analysis = study.analysis
-    if not analysis.swallows and not analysis.events:
+    if not analysis.events and (analysis.picture or not analysis.swallows):
         return []
     blocks = heading(titles.COURSE, width, "Each dot is a swallow. A value beyond a chart's range sits on its edge.")
     blocks += trends(study, width)
