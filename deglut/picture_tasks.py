@@ -89,6 +89,7 @@ def evaluate(
     tables = {"The model": _model_rows(examples, scores), "True class against the estimate": _confusion_rows(scores)}
     if recovered:
         tables["Measured"] = _recovered_rows(recovered)
+        tables["Measured, with a sensor every centimetre"] = _recovered_rows([r for r in recovered if not r.is_sparse])
     try:
         outcomes = compare([[graded[example] for example in part] for part in split(examples, 0)])
         tables |= _paper_tables(outcomes)

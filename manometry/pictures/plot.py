@@ -22,6 +22,7 @@ _LARGEST_PX = 2000
 _COARSEST_BAND_MMHG = 16
 _USUAL_SECONDS, _USUAL_CM = 60, 36
 _LONGEST_MENDED_S, _TALLEST_MENDED_CM = 1.5, 3
+_BLUR_PX = 0.6
 _BAND_CM = 0.12
 """A depth's pressure is the median of the rows this near to it."""
 
@@ -90,6 +91,9 @@ def to_recording(plot: Plot) -> Recording:
     hidden = beyond_mending(plot.miss, largest_px)[rows[:, reach]]
 
     traces = uniform_filter1d(traces, int(px_per_s / RATE_HZ) | 1, mode="nearest")
+    # The band of rows and JPEG's blur each mix in a little of the next depth, which would flatten every wave.
+    mixed, padded = _BAND_CM / 4 + _BLUR_PX / px_per_cm, np.pad(traces, ((1, 1), (0, 0)), "edge")
+    traces = (traces + mixed * (traces - (padded[2:] + padded[:-2]) / 2)).clip(0, 1)
     traces[hidden] = np.nan
     places = np.arange(round(scales.seconds * RATE_HZ)) / RATE_HZ * px_per_s - 0.5
     share = np.array([np.interp(places, np.arange(width), trace) for trace in traces]).T
