@@ -25,3 +25,11 @@ def test_nearness_to_a_symptom_comes_first_among_equals():
 def test_an_ordinary_swallow_is_notable_only_when_it_is_unlike_the_rest():
     chosen, omitted = choose_notable(swallows(3, type="normal", dci=1000), [0.2, 3, 1], [], [])
     assert ([notable.onset_s for notable in chosen], omitted) == ([30], 0)
+
+
+def test_pressurization_with_no_wave_behind_it_is_shown_since_it_may_be_a_spasm():
+    bolus, alone = (
+        swallows(1, at_s, type=kind, pressurization="compartmentalized")
+        for at_s, kind in ((0, "normal"), (50, "failed"))
+    )
+    assert [notable.onset_s for notable in choose_notable(bolus + alone, [0, 0], [], [])[0]] == [50]
