@@ -112,7 +112,7 @@ def test_a_moved_landmark_holds_for_its_stretch_and_the_rest_follows_from_it():
 
 def test_a_tall_band_that_never_relaxes_is_the_les_and_not_the_ripple_below_it():
     rest, swing = np.where(DEPTHS_CM > 28, 10, 0).astype(np.float32), np.where(DEPTHS_CM > 28, 2, -5).astype(np.float32)
-    rest[26:29], rest[30], swing[31] = (50, 80, 50), 18, 8
+    rest[26:31], swing[31] = (50, 80, 50, 1, 18), 8
     assert find_junction(DEPTHS_CM, Rest(rest, swing), np.empty((0, 0, 0), np.float32), 3).les_cm == pytest.approx(
         27, abs=0.3
     )
