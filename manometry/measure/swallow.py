@@ -231,11 +231,11 @@ def _dci_with_les(contraction: Contraction) -> float | None:
 def _fill_relaxation(sheet: _Sheet, excerpt: Excerpt, onset_s: float, gastric_mmhg: float, les: Indices) -> None:
     end_s = onset_s + limits.IRP_WINDOW_S
     irp, box = measure_irp(excerpt, onset_s, end_s, gastric_mmhg, les)
-    # Pressure seldom falls far below zero, so only a scale that starts above it hides anything.
     low_mmhg, high_mmhg, band_mmhg = excerpt.colours
     if band_mmhg > COARSEST_IRP_BAND_MMHG:
         sheet.withhold("the picture's colours come in steps that are too coarse for it", "irp")
         return
+    # Pressure seldom falls far below zero, so only a scale that starts above it hides anything.
     if (low_mmhg > 3 and gastric_mmhg + min(irp, 0) <= low_mmhg) or gastric_mmhg + irp >= high_mmhg:
         sheet.withhold("the pressures in the EGJ or the stomach are off the colour scale", "irp")
         return

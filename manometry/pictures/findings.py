@@ -11,6 +11,8 @@ from manometry.model import Model
 from manometry.pictures.profile import Frame, Scales
 
 VIGORS: tuple[Vigor, ...] = ("failed", "weak", "normal")
+BOX_MARGIN_S = 1
+"""A swallow's box begins this long before its onset, and ends this long after its wave."""
 CUT_SHORT = "cut short by the next swallow or by the picture's edge"
 
 

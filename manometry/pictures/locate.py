@@ -48,10 +48,12 @@ def locate(rgb: Bytes, profile: PictureProfile) -> tuple[Frame, Palette]:
     frame = given or _trim(rgb, palette, rough, step)
     if not frame or frame.width < LEAST_WIDTH_PX or frame.height < LEAST_HEIGHT_PX:
         raise Refusal(f"{NO_PLOT}: it has no plot of {LEAST_WIDTH_PX}x{LEAST_HEIGHT_PX} pixels or more")
-    if given and palette.bar and given.overlap(palette.bar):
-        raise Refusal("the place given for the plot takes in its colour bar")
-    if not given and palette.bar and frame.overlap(palette.bar):
-        raise Refusal("the plot cannot be told from the window around it; crop the picture, or say where the plot lies")
+    if palette.bar and frame.overlap(palette.bar):
+        raise Refusal(
+            "the place given for the plot takes in its colour bar"
+            if given
+            else "the plot cannot be told from the window around it; crop the picture, or say where the plot lies"
+        )
     if not given:
         rest = masks[best].copy()
         rest[frame.top // step : frame.bottom // step + 1, frame.left // step : frame.right // step + 1] = False

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from manometry.analysis import Analysis
 from manometry.findings import Swallow
 from manometry.measure.swallow import COARSEST_IRP_BAND_MMHG
-from manometry.pictures.findings import CUT_SHORT, VIGORS, PictureFindings, Proposal, vigor_of
+from manometry.pictures.findings import BOX_MARGIN_S, CUT_SHORT, VIGORS, PictureFindings, Proposal, vigor_of
 from manometry.summary import counted
 
-_BOX_LEAD_S, _MATCH_S = 1, 3
-"""A box begins this long before its swallow, give or take the second."""
+_MATCH_S = 3
+"""How far a swallow's onset may lie from where its box puts it."""
 _OFFSET_MMHG = 15
 """The most that is usually taken off as the catheter's offset, which lowers the ceiling too."""
 
@@ -52,7 +52,7 @@ def side_by_side(analysis: Analysis, findings: PictureFindings) -> Analysis:
     assert scales
     starts_s = [(each.box_px.left - frame.left) / frame.width * scales.seconds for each in findings.proposals]
     pairs = sorted(
-        (abs(start_s + _BOX_LEAD_S - swallow.onset_s), box, index)
+        (abs(start_s + BOX_MARGIN_S - swallow.onset_s), box, index)
         for box, start_s in enumerate(starts_s)
         for index, swallow in enumerate(analysis.swallows)
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from manometry.model import Floats, Pressure
+from manometry.pictures.findings import BOX_MARGIN_S
 from manometry.simulation.chance import Chance
 from manometry.simulation.conditions import PATTERNS, Artefact, Conditions
 from manometry.simulation.script import Cue, Script
@@ -11,7 +12,7 @@ from manometry.simulation.swallows import Intent
 from manometry.simulation.truth import TrueSwallow
 
 RATE_HZ = 20
-BOX_MARGIN_S, SHORTEST_BOX_S = 1, 10
+SHORTEST_BOX_S = 10
 _UNSEEN_S = 12
 """Simulated before the picture begins, so that it may open on the end of a swallow."""
 _EVEN_MIX: dict[Intent, float] = {"normal": 30, "weak": 45, "failed": 20, "fragmented": 5}
