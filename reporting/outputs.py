@@ -2,15 +2,16 @@
 
 import re
 import threading
-from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import ChainMap
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
-from contextvars import copy_context
 from io import BytesIO
+from operator import call
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dicom_bridge.objects.uids import IMPLEMENTATION_UID, derived_uid
+from manometry.forks import in_forks
 from manometry.messages import in_language
 from manometry.model.annotations import ANNOTATIONS_FILE, Annotations
 from manometry.model.errors import Refusal
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 Files = dict[str, bytes]
 _OUR_NAMES = re.compile(r"(waveform|page-1|clusters|cluster-\d+|report-pdf|report-sr|notice-page|notice-pdf)\.dcm")
 _PRESSURES, _MEASUREMENTS = "pressure.csv", "measurements.csv"
+_FILES = ("report.pdf", "swallows.csv", "analysis.json", ANNOTATIONS_FILE, _MEASUREMENTS)
 _ONE_AT_A_TIME = threading.Lock()
 """Neither PDFium nor reportlab's fonts may be used from two threads."""
 
@@ -46,27 +48,48 @@ def write_outputs(
 
     Returns the DICOM files in sending order: the pictures, the PDF, and last the SR that refers to them.
     """
-    with _ONE_AT_A_TIME, ThreadPoolExecutor(1) as pool:
+    with _ONE_AT_A_TIME:
         with in_language(settings.language):
-            pdf = report_pdf(study := Study(analysis, draw_bolus=settings.draw_bolus), settings)
-            pictured, coded = None, {}
-            if analysis.identity.identified:
-                from reporting.dicom.reports import coded_objects, pictured_objects, version_of
+            study = Study(analysis, draw_bolus=settings.draw_bolus)
+        parts = [*_report_parts(study, settings), *_data_parts(study, annotations)]
+        made = ChainMap(*in_forks(call, parts))
+    files = {name: made.get(name) for name in _FILES} | ({_PRESSURES: pressure_csv} if analysis.picture else {})
+    objects = {name: made[name] for name in sorted(made.keys() - _FILES, key=_sending_order)}
+    return _store(out, files, objects, _sources(analysis))
 
-                # PDFium lets other threads run while it draws.
-                version = version_of(analysis, _sources(analysis))
-                pictured = pool.submit(copy_context().run, pictured_objects, study, version, pdf)
-                coded = _encoded(coded_objects(study, version), settings)
-        # The tables and the JSON are always in English.
-        files = {
-            "report.pdf": pdf,
-            "swallows.csv": swallows_csv(study),
-            "analysis.json": analysis.model_dump_json(indent=1).encode(),
-            ANNOTATIONS_FILE: annotations.model_dump_json(exclude_defaults=True).encode() if annotations else None,
-            _MEASUREMENTS: measurements_csv(study),
-        }
-        objects = _encoded(pictured.result(), settings) | coded if pictured else {}
-    return _store(out, files | ({_PRESSURES: pressure_csv} if analysis.picture else {}), objects, _sources(analysis))
+
+def _report_parts(study: Study, settings: ReportSettings) -> list[Callable[[], Files]]:
+    """The PDF and the DICOM objects. No part needs another, and the longest comes first."""
+    in_report_language = in_language(settings.language)
+    if not study.analysis.identity.identified:
+        return [in_report_language(lambda: {"report.pdf": report_pdf(study, settings)})]
+    from reporting.dicom.reports import coded_objects, printed_objects, thumbnail_objects, version_of
+
+    version = in_report_language(version_of)(study.analysis, _sources(study.analysis))
+
+    def printed() -> Files:
+        pdf = report_pdf(study, settings)
+        return {"report.pdf": pdf} | _encoded(printed_objects(study, version, pdf), settings)
+
+    return [
+        in_report_language(printed),
+        in_report_language(lambda: _encoded(coded_objects(study, version), settings)),
+        in_report_language(lambda: _encoded(thumbnail_objects(study, version), settings)),
+    ]
+
+
+def _data_parts(study: Study, annotations: Annotations | None) -> list[Callable[[], Files]]:
+    """The JSON and the tables are always in English."""
+    return [
+        lambda: {"analysis.json": study.analysis.model_dump_json(indent=1).encode()},
+        lambda: {ANNOTATIONS_FILE: annotations.model_dump_json(exclude_defaults=True).encode()} if annotations else {},
+        lambda: {"swallows.csv": swallows_csv(study), _MEASUREMENTS: measurements_csv(study)},
+    ]
+
+
+def _sending_order(name: str) -> tuple[bool, str]:
+    """After page 1 the names themselves give it: the clusters' pictures, the PDF, and the SR."""
+    return name != "page-1", name
 
 
 def write_estimate(estimate: Estimate, settings: ReportSettings, out: Path) -> tuple[Path, ...]:

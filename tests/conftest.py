@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 
 import pytest
 from hypothesis import settings
@@ -54,6 +55,14 @@ def quick_run(pytestconfig):
             patch.setattr(socket.socket, "bind", bind_or_skip)
             patch.setattr(subprocess.Popen, "__init__", start_or_skip)
         yield
+
+
+@pytest.fixture
+def three_cores(monkeypatch):
+    """The idle threads that earlier tests have left would keep the process from forking."""
+    listed, left = threading.enumerate, set(threading.enumerate()) - {threading.current_thread()}
+    monkeypatch.setattr(threading, "enumerate", lambda: [thread for thread in listed() if thread not in left])
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
 
 
 @pytest.fixture(scope="session")

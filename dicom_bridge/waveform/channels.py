@@ -139,8 +139,12 @@ class GroupSamples:
         )
 
     def read(self, start: int, stop: int) -> Pressure:
+        offset, length = self._layout.place_of(start, stop)
         with self._path.open("rb") as file:
-            values = self._layout.decode(self._layout.read_raw(file, start, stop))
+            file.seek(offset)
+            if len(data := file.read(length)) != length:
+                raise Refusal(Message("recording-truncated"))
+        values = self._layout.decode(data)
         return values if self.shape == self._layout.shape else values.take(self._columns, axis=1)
 
 

@@ -23,6 +23,7 @@ from manometry.annotate.swallow.finder import FoundSwallow
 from manometry.annotate.swallow.listed import ListedSwallow
 from manometry.annotate.usual import USUAL
 from manometry.annotate.zones import Anatomy
+from manometry.forks import EPOCHS_PER_FORK, in_forks
 from manometry.model.annotations import Annotations, Epoch, Origin, Pressures
 from manometry.model.base import Floats
 from manometry.model.context import Period, ProtocolStep
@@ -51,11 +52,14 @@ def annotate_study(
     """Also returns the shape of each swallow, for the clustering."""
     onsets_s = np.array([swallow.at_s for swallow in listed])
     located, breathing = find_anatomy(checked, onsets_s, periods)
-    times, swallows, events = SwallowTimes(located, listed), [], []
-    for index in range(len(located.anatomy.epochs)):
+    times = SwallowTimes(located, listed)
+
+    def found_in(index: int) -> tuple[list[FoundSwallow], list[FoundEvent]]:
         activity = activity_in_epoch(located, times, index)
-        swallows += activity.swallows()
-        events += activity.events()
+        return activity.swallows(), activity.events()
+
+    found = in_forks(found_in, range(len(located.anatomy.epochs)), least_each=EPOCHS_PER_FORK)
+    swallows, events = [each for own, _ in found for each in own], [each for _, own in found for each in own]
     protocol = match_protocol(steps, [swallow.mark for swallow in swallows])
     runs = [find_run(located, times, *run) for run in runs_in(protocol, swallows)]
     annotations = Annotations(

@@ -1,6 +1,7 @@
 """Which sensors lie in which part of the esophagus, for one set of landmarks."""
 
 import math
+import statistics
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -122,7 +123,7 @@ class SensorZones:
         """How far neighbouring body sensors disagree at rest, as the standard deviation of one."""
         # For offsets that are normally distributed, the median step is about that. The edges of bands do not move it.
         steps = np.abs(np.diff(self.resting_mmhg[self.body]))
-        return float(np.median(steps)) if len(steps) > USUAL.fewest else 0
+        return statistics.median(steps.tolist()) if len(steps) > USUAL.fewest else 0
 
     @cached_property
     def offsets_uncertainty_mmhg(self) -> float:
@@ -137,7 +138,7 @@ class SensorZones:
         """What the sensors above the UES read at rest. Zero if there are none, or if the chest does not go along."""
         clear_cm = (self.landmarks.ues_upper_cm or -np.inf) - USUAL.sphincter_cm / 2
         pharynx = self.resting_mmhg[self.depths_cm < clear_cm]
-        air_mmhg = float(np.median(pharynx)) if len(pharynx) and self.has_body else 0
+        air_mmhg = statistics.median(pharynx.tolist()) if len(pharynx) and self.has_body else 0
         return air_mmhg if OFFSET.chest_mmhg[0] <= self.esophageal_mmhg - air_mmhg <= OFFSET.chest_mmhg[1] else 0
 
     @cached_property
@@ -162,10 +163,11 @@ class Anatomy:
         self.epochs, has_profile = tuple(epochs), signal.recording.profile is not None
         self.zones = [SensorZones.of(epoch, signal.coarse.depths_cm, has_profile=has_profile) for epoch in epochs]
         self.landmarks = tuple(zones.landmarks for zones in self.zones)
-        self.spans_s = list(pairwise([*(epoch.from_s for epoch in epochs), signal.coarse.duration_s]))
+        self._starts_s = [epoch.from_s for epoch in epochs]
+        self.spans_s = list(pairwise([*self._starts_s, signal.coarse.duration_s]))
 
     def index_at(self, at_s: float) -> int:
-        return max(bisect_right(self.epochs, at_s, key=lambda epoch: epoch.from_s) - 1, 0)
+        return max(bisect_right(self._starts_s, at_s) - 1, 0)
 
     def zones_at(self, at_s: float) -> SensorZones:
         return self.zones[self.index_at(at_s)]

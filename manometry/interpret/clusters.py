@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from manometry.cores import on_all_cores
 from manometry.interpret.summary import describe_clusters
 from manometry.interpret.tally import tally
 from manometry.interpret.windows import AFTER_S, BEFORE_S
@@ -32,17 +33,20 @@ def clusters(groups: Sequence[SwallowGroup], swallows: Sequence[Swallow]) -> Ite
         yield Cluster(id=number, main=group.main, description=words, typical_s=(), outlying_s=(), **dict(counts))
 
 
-def with_pictures(analysis: Analysis, groups: Sequence[SwallowGroup], coarse: Coarse) -> Iterator[Cluster]:
+def with_pictures(analysis: Analysis, groups: Sequence[SwallowGroup], coarse: Coarse) -> list[Cluster]:
     by_id = {swallow.id: swallow for swallow in analysis.swallows}
-    for cluster, group in zip(analysis.clusters, groups, strict=True):
-        members = [by_id[name] for name in group.members]
+
+    def pictured(place: int) -> Cluster:
+        cluster, members = analysis.clusters[place], [by_id[name] for name in groups[place].members]
         typical, outlying = _examples(members, 2 if cluster.main else 1, analysis, coarse)
         pictures = {
             "median": _median_picture(members, analysis, coarse),
             "typical_s": tuple(swallow.onset_s for swallow in typical),
             "outlying_s": tuple(swallow.onset_s for swallow in outlying),
         }
-        yield cluster.model_copy(update=pictures)
+        return cluster.model_copy(update=pictures)
+
+    return on_all_cores(pictured, range(len(groups)))
 
 
 def _around(swallow: Swallow, coarse: Coarse) -> Pressure:
@@ -97,4 +101,6 @@ def _strain_mmhg(swallow: Swallow, analysis: Analysis, coarse: Coarse) -> float:
         return np.inf
     rise = np.nan_to_num(mmhg - np.sort(mmhg, axis=0)[len(mmhg) // 4])
     gastric_cm = analysis.landmarks_at(swallow.onset_s).gastric_cm or coarse.depths_cm[-1]
-    return float(np.minimum(np.median(rise, axis=1), rise[:, np.abs(coarse.depths_cm - gastric_cm).argmin()]).max())
+    ranked, count = np.sort(rise, axis=1), rise.shape[1]
+    shared = (ranked[:, (count - 1) // 2] + ranked[:, count // 2]) / 2
+    return float(np.minimum(shared, rise[:, np.abs(coarse.depths_cm - gastric_cm).argmin()]).max())

@@ -8,12 +8,13 @@ from typing import get_args
 import numpy as np
 
 from manometry.annotate.study import AnnotatedSignal
+from manometry.forks import SWALLOWS_PER_FORK, in_forks
 from manometry.interpret.runs import with_finding
 from manometry.interpret.swallow import measure_swallow
 from manometry.measure.contraction import MeasuredContraction
 from manometry.measure.runs import measure_run
 from manometry.measure.sphincters import resting_pressures
-from manometry.model.annotations import Contraction, EventMark, Span
+from manometry.model.annotations import Contraction, EventMark, Span, SwallowMark
 from manometry.model.base import Mask
 from manometry.model.context import Period, PeriodKind
 from manometry.model.recording import Recording
@@ -60,14 +61,16 @@ def measure_study(
         for name, number in zip_longest(done.swallows, done.numbers)
     }
     clusters = {name: number for number, group in enumerate(annotations.clusters, 1) for name in group.members}
-    swallows = {}
-    for mark in annotations.swallows:
+
+    def swallow_of(mark: SwallowMark) -> Swallow:
         swallow = old_swallows.get(id(mark)) or measure_swallow(located, mark, contractions.get(mark.id))
         step, position, number = steps.get(mark.id, (None, None, None))
         place = {"context": context_at(protocol.periods, periods, mark.onset_s), "cluster": clusters.get(mark.id)}
-        swallows[mark.id] = swallow.model_copy(
-            update=place | {"step": step, "position": position, "step_number": number}
-        )
+        return swallow.model_copy(update=place | {"step": step, "position": position, "step_number": number})
+
+    # After an edit, few are left to measure.
+    least_each = len(annotations.swallows) + 1 if earlier else SWALLOWS_PER_FORK
+    swallows = {each.id: each for each in in_forks(swallow_of, annotations.swallows, least_each=least_each)}
     events = [
         (
             old_events.get(id(mark))

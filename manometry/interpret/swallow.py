@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -36,7 +35,7 @@ from manometry.model.annotations import Contraction, Sleeve, SwallowMark
 from manometry.model.base import Mask
 from manometry.model.results.measurements import Exclusion, Swallow
 from manometry.signal.excerpt import cut
-from manometry.signal.runs import bridged
+from manometry.signal.runs import runs_by_sensor
 
 _NO_CONTRACTION = Message("unmeasured-no-contraction")
 _PROLONGED_S = 2 * limits.IRP_WINDOW_S
@@ -230,15 +229,14 @@ def _rectangles(measured: MeasuredContraction, mask: Mask) -> list[Any]:
     first, stop = (max(excerpt.row(at_s) - measured.rows.start, 0) for at_s in (box.start_s, box.end_s))
     extent = measured.annotation.extent
     edges_cm = np.concatenate([[extent.top_cm], (body_cm[1:] + body_cm[:-1]) / 2, [extent.bottom_cm]])
-    edges_cm = edges_cm.clip(box.top_cm, box.bottom_cm).round(1).tolist()
-    spans_s: dict[float, list[tuple[float, float]]] = {}
-    for depth_cm, start_s, end_s in excerpt.cells_of(
-        mask[first:stop], measured.rows.start + first, measured.body.start
-    ):
-        spans_s.setdefault(depth_cm, []).append((round(start_s, 2), round(end_s, 2)))
+    edges_cm = np.minimum(np.maximum(edges_cm, box.top_cm), box.bottom_cm).round(1).tolist()
+    sensors, rows = runs_by_sensor(mask[first:stop])
+    starts_s, ends_s = excerpt.stamps_s(measured.rows.start + first + rows.T).round(2)
+    parted = np.ones(len(sensors) + 1, np.bool_)
+    parted[1:-1] = (sensors[1:] != sensors[:-1]) | (starts_s[1:] - ends_s[:-1] > _SMALLEST_DRAWN_GAP_S)
+    drawn = starts_s[parted[:-1]].tolist(), ends_s[parted[1:]].tolist(), sensors[parted[1:]].tolist()
     return [
-        (*span_s, top_cm, bottom_cm)
-        for depth_cm, (top_cm, bottom_cm) in zip(body_cm.tolist(), pairwise(edges_cm), strict=True)
-        if top_cm < bottom_cm
-        for span_s in bridged(spans_s.get(depth_cm, []), _SMALLEST_DRAWN_GAP_S)
+        (start_s, end_s, edges_cm[sensor], edges_cm[sensor + 1])
+        for start_s, end_s, sensor in zip(*drawn, strict=True)
+        if edges_cm[sensor] < edges_cm[sensor + 1]
     ]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from manometry.cores import on_all_cores
 from manometry.model.recording import Recording
 from manometry.model.results.analysis import SymptomEpisode
 from manometry.model.results.measurements import Event, LegRaise, Provocation, Resting, Swallow
@@ -40,11 +41,12 @@ def event_windows(
     boxes = {event.onset_s: event.box for event in events} | {s.onset_s: s.dci_box for s in swallows if s.dci_box}
     if resting.box:
         boxes.setdefault(resting.box.start_s, resting.box)
-    windows = []
-    for at_s in sorted({*anchors_s, *([resting.box.start_s] if resting.box else [])}):
+
+    def window(at_s: float) -> Window:
         end_s = max(at_s + AFTER_S, boxes[at_s].end_s + 1 if at_s in boxes else 0)
-        windows.append(cut_window(recording, at_s, at_s - BEFORE_S, end_s))
-    return tuple(windows)
+        return cut_window(recording, at_s, at_s - BEFORE_S, end_s)
+
+    return tuple(on_all_cores(window, sorted({*anchors_s, *([resting.box.start_s] if resting.box else [])})))
 
 
 def long_windows(

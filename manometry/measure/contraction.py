@@ -56,7 +56,7 @@ class MeasuredContraction:
         A cough is subtracted, so a contraction beneath it still counts. Any other area is cut off at 20 mmHg.
         """
         recorded = self.excerpt.mmhg[self.rows, self._sensors]
-        stages = [np.where(np.isnan(recorded), np.float32(0), recorded)]
+        stages = [np.where(gaps, np.float32(0), recorded) if (gaps := np.isnan(recorded)).any() else recorded]
         beyond = stages[0].shape[1] - len(self.body_cm)
         for name, mask in self.masks.items():
             stages.append(stage := stages[-1].copy(order="F"))
@@ -110,10 +110,9 @@ class MeasuredContraction:
     @cached_property
     def _peaks_mmhg(self) -> Pressure:
         crest_s = np.array(self.annotation.crest_s, np.float64)
-        rows = (
-            np.rint(np.nan_to_num(crest_s - self.excerpt.start_s) * self.excerpt.rate_hz).astype(int) - self.rows.start
-        )
-        crest_mmhg = self._uncoughed_mmhg[rows.clip(0, len(self.cough_mmhg) - 1), np.arange(len(rows))]
+        rows = np.rint((crest_s - self.excerpt.start_s) * self.excerpt.rate_hz) - self.rows.start
+        rows = np.minimum(np.fmax(rows, 0), len(self.cough_mmhg) - 1).astype(int)
+        crest_mmhg = self._uncoughed_mmhg[rows, np.arange(len(rows))]
         return np.asarray(np.maximum(crest_mmhg * ~np.isnan(crest_s), self.squeeze_mmhg.max(axis=0)))
 
     def largest_break(self, contour_mmhg: float = CONTRACTION_MMHG) -> tuple[float, float]:

@@ -3,6 +3,8 @@
 Pressure is in mmHg by (time, sensor). Between two sensors it is a straight line, as in a pressure plot.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from manometry.model.base import TINY, Floats, Pressure
@@ -58,11 +60,18 @@ def largest_break(
 
 def area_above(mmhg: Pressure, level_mmhg: float, depths_cm: Floats, top_cm: float, bottom_cm: float) -> Pressure:
     """At each moment, the area between the pressure and a level, from one depth to another: mmHg·cm."""
-    knots_cm = np.concatenate([[top_cm], depths_cm[(depths_cm > top_cm) & (depths_cm < bottom_cm)], [bottom_cm]])
-    places = np.interp(knots_cm, depths_cm, np.arange(len(depths_cm)))
-    weights = np.maximum(1 - np.abs(places[:, None] - np.arange(len(depths_cm))), 0).astype(np.float32)
+    weights, lengths_cm = _knots(tuple(depths_cm.tolist()), top_cm, bottom_cm)
     excess = weights @ mmhg.T - np.float32(level_mmhg)
     above, apart = np.maximum(excess, 0), np.abs(excess)
     # A trapezium between two knots, or a triangle where the line crosses the level. One formula gives both.
     heights = (above[:-1] + above[1:]) ** 2 / (2 * (apart[:-1] + apart[1:]) + np.float32(TINY))
-    return np.asarray((knots_cm[1:] - knots_cm[:-1]).astype(np.float32) @ heights)
+    return np.asarray(lengths_cm @ heights)
+
+
+@lru_cache
+def _knots(depths_cm: tuple[float, ...], top_cm: float, bottom_cm: float) -> tuple[Pressure, Pressure]:
+    """The two ends and the sensors between them: each one's share of every sensor, and the lengths between them."""
+    knots_cm = [top_cm, *(depth_cm for depth_cm in depths_cm if top_cm < depth_cm < bottom_cm), bottom_cm]
+    places = np.interp(knots_cm, depths_cm, np.arange(len(depths_cm)))
+    weights = np.maximum(1 - np.abs(places[:, None] - np.arange(len(depths_cm))), 0)
+    return weights.astype(np.float32), np.diff(knots_cm).astype(np.float32)

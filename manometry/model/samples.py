@@ -1,17 +1,19 @@
 """Where a recording's samples live. They are read in stretches, so a day never sits in memory."""
 
-import threading
+import math
+import mmap
+import tempfile
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import IO, Any, Protocol
+from typing import IO, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 
-from manometry.messages import Message
 from manometry.model.base import Pressure
-from manometry.model.errors import Refusal
+
+_MOST_VALUES_IN_MEMORY = 8_000_000
 
 
 class Samples(Protocol):
@@ -56,15 +58,13 @@ class FileLayout:
                 # numpy is several times faster with one number than with one for each sensor.
                 self._steps.append((step, each[:1] if (each == each[0]).all() else each))
 
-    def read_raw(self, file: IO[bytes], start: int, stop: int) -> NDArray[Any]:
-        """Read rather than mapped, since mapped pages count towards the process's memory."""
+    def place_of(self, start: int, stop: int) -> tuple[int, int]:
+        """Return where these rows begin in the file, and their length, in bytes."""
         row_bytes = self.shape[1] * self._dtype.itemsize
-        file.seek(self._offset_bytes + start * row_bytes)
-        if len(data := file.read((stop - start) * row_bytes)) != (stop - start) * row_bytes:
-            raise Refusal(Message("recording-truncated"))
-        return np.frombuffer(data, self._dtype).reshape(stop - start, self.shape[1])
+        return self._offset_bytes + start * row_bytes, (stop - start) * row_bytes
 
-    def decode(self, raw: NDArray[Any]) -> Pressure:
+    def decode(self, data: bytes | memoryview) -> Pressure:
+        raw = np.frombuffer(data, self._dtype).reshape(-1, self.shape[1])
         values = raw.astype(np.float32)
         for step, each in self._steps:
             step(values, each, out=values)
@@ -74,16 +74,30 @@ class FileLayout:
 
 
 class FileSamples:
-    """In an open file, which this object closes."""
+    """In an open temporary file, which this object closes."""
 
     def __init__(self, file: IO[bytes], layout: FileLayout) -> None:
-        self.shape, self._file, self._layout, self._lock = layout.shape, file, layout, threading.Lock()
+        self.shape, self._file, self._layout = layout.shape, file, layout
+        file.flush()
         weakref.finalize(self, file.close)
 
     def read(self, start: int, stop: int) -> Pressure:
-        with self._lock:
-            raw = self._layout.read_raw(self._file, start, stop)
-        return self._layout.decode(raw)
+        """Threads and forks share the file's position, so the rows are mapped. A whole day would count as memory."""
+        offset, length = self._layout.place_of(start, stop)
+        if not length:
+            return self._layout.decode(b"")
+        skipped = offset % mmap.ALLOCATIONGRANULARITY
+        mapped = mmap.mmap(self._file.fileno(), skipped + length, offset=offset - skipped, access=mmap.ACCESS_READ)
+        return self._layout.decode(memoryview(mapped)[skipped:])
+
+
+def stored_samples(blocks: Iterable[Pressure], shape: tuple[int, int]) -> Samples:
+    """Keep a short recording in memory, and a long one in a temporary file."""
+    if math.prod(shape) <= _MOST_VALUES_IN_MEMORY:
+        return ArraySamples(np.concatenate([np.empty((0, shape[1]), np.float32), *blocks]))
+    file = tempfile.TemporaryFile()  # noqa: SIM115 - FileSamples closes it
+    file.writelines(block.tobytes() for block in blocks)
+    return FileSamples(file, FileLayout(shape, np.float32))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,13 @@
 """A recording averaged down to 10 Hz. Things are found on this, and then measured on the true signal."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 
+from manometry.cores import on_all_cores
 from manometry.model.base import Floats, Indices, Pressure
 from manometry.model.recording import Recording, read_through
 from manometry.signal.glitches import blank_impossible, bridge, has_impossible
@@ -16,6 +18,7 @@ BATCH_ROWS = 9000
 """So many rows at 10 Hz are judged at once. They fit a core's cache, and the number changes no result."""
 _CHUNK_ROWS = 800
 """At 50 Hz, their samples fit a core's cache."""
+_BATCH_BLOCKS = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +78,8 @@ def average_rows(mmhg: Pressure, width: int) -> Pressure:
     count = len(mmhg) // width
     groups = mmhg[: count * width].reshape(count, width, mmhg.shape[1])
     means = _sums(groups) / width
-    if (holed := np.isnan(means).any(axis=1)).any():
+    if (missing := np.isnan(means)).any():
+        holed = missing.any(axis=1)
         known = ~np.isnan(groups[holed])
         with np.errstate(invalid="ignore"):
             means[holed] = _sums(np.where(known, groups[holed], 0)) / _sums(known.astype(means.dtype))
@@ -93,20 +97,28 @@ def _sums(groups: Pressure) -> Pressure:
 def quantiles(values: Pressure, shares: tuple[float, ...], axis: int = 0) -> Pressure:
     """Order statistics that pass over NaN, stacked on a new first axis. Far quicker than numpy's nanquantile."""
     # A series that lies in one piece sorts much faster. NaN is sorted last.
-    ordered = np.array(np.moveaxis(values, axis, -1), order="C")
+    axes = list(range(values.ndim))
+    axes.append(axes.pop(axis))
+    ordered = values.transpose(axes).copy()
     if not (count := ordered.shape[-1]):
         return np.full((len(shares), *ordered.shape[:-1]), np.nan, np.float32)
     ordered.sort()
     if not np.isnan(ordered[..., -1]).any():
-        return np.moveaxis(ordered[..., [round(share * (count - 1)) for share in shares]], -1, 0)
-    last = (np.isfinite(ordered).sum(axis=-1, keepdims=True) - 1).clip(0)
+        return np.array([ordered[..., round(share * (count - 1))] for share in shares])
+    last = np.maximum(np.isfinite(ordered).sum(axis=-1, keepdims=True) - 1, 0)
     return np.stack([np.take_along_axis(ordered, np.rint(last * share).astype(int), -1)[..., 0] for share in shares])
+
+
+def block_quantiles(count: int, blocks: Callable[[slice], Pressure], shares: tuple[float, ...]) -> Pressure:
+    """The same down the rows of `count` blocks, on all cores. `blocks` gives a few of them as (block, row, sensor)."""
+    parts = [slice(first, first + _BATCH_BLOCKS) for first in range(0, max(count, 1), _BATCH_BLOCKS)]
+    return np.hstack(on_all_cores(lambda part: quantiles(blocks(part), shares, axis=1), parts))
 
 
 def quantile(values: Pressure, share: float) -> np.float32:
     """The same for one series. It is called thousands of times, where the general route costs five times as much."""
-    ordered = np.sort(values)
-    count = int(ordered.searchsorted(np.float32(np.nan)))
+    (ordered := values.copy()).sort()
+    count = len(ordered) if not len(ordered) or ordered[-1] == ordered[-1] else int(ordered.searchsorted(np.nan))
     found: np.float32 = ordered[round(share * (count - 1))] if count else np.float32(np.nan)
     return found
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from manometry.model.annotations import Cells, Span
 from manometry.model.base import TINY, Floats, Mask, Pressure
 from manometry.model.recording import Recording
 from manometry.signal.coarse import average_rows
+from manometry.signal.runs import runs_by_sensor
 
 
 class EXCERPT:
@@ -28,7 +30,8 @@ class Excerpt:
     depths_cm: Floats
 
     def row(self, at_s: float) -> int:
-        return min(max(round((at_s - self.start_s) * self.rate_hz), 0), len(self.mmhg))
+        row = round((at_s - self.start_s) * self.rate_hz)
+        return row if 0 <= row <= len(self.mmhg) else len(self.mmhg) * (row > 0)
 
     def rows(self, start_s: float, end_s: float) -> slice:
         return slice(self.row(start_s), self.row(end_s))
@@ -41,23 +44,22 @@ class Excerpt:
 
     def cells_of(self, mask: Mask, first_row: int, first_sensor: int) -> Cells:
         """Turn a mask by (row, sensor), which starts at this row and this sensor, into an area that can be stored."""
-        padded = np.zeros((mask.shape[1], len(mask) + 2), np.bool_)
-        padded[:, 1:-1] = mask.T
-        sensors, rows = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), len(mask) + 1)
-        times_s, depths_cm = self.stamps_s(first_row + rows), self.depths_cm[first_sensor + sensors[::2]].tolist()
-        return tuple(zip(depths_cm, times_s[::2], times_s[1::2], strict=True))
+        sensors, rows = runs_by_sensor(mask)
+        starts_s, ends_s = self.stamps_s(first_row + rows.T).tolist()
+        return tuple(zip(self.depths_cm[first_sensor:][sensors].tolist(), starts_s, ends_s, strict=True))
 
     def mask_of(self, cells: Cells) -> Mask:
         mask = np.zeros(self.mmhg.shape, np.bool_, order="F")
-        area = np.reshape(cells, (-1, 3))
-        rows = np.rint((area[:, 1:] - self.start_s) * self.rate_hz).astype(int).clip(0).tolist()
-        for sensor, (start, stop) in zip(self.depths_cm.searchsorted(area[:, 0] - TINY).tolist(), rows, strict=True):
+        area = np.fromiter(chain.from_iterable(cells), np.float64, 3 * len(cells)).reshape(-1, 3).T
+        starts, stops = np.rint(np.maximum(area[1:] - self.start_s, 0) * self.rate_hz).astype(int).tolist()
+        sensors = self.depths_cm.searchsorted(area[0] - TINY).tolist()
+        for sensor, start, stop in zip(sensors, starts, stops, strict=True):
             mask[start:stop, sensor] = True
         return mask
 
-    def stamps_s(self, rows: ArrayLike) -> list[float]:
+    def stamps_s(self, rows: ArrayLike) -> Floats:
         """The times of these rows to a millisecond, which is enough to find each row again."""
-        return list((self.start_s + np.asarray(rows) / self.rate_hz).round(3).tolist())
+        return np.rint((self.start_s + np.divide(rows, self.rate_hz)) * 1000) / 1000
 
     @cached_property
     def recorded(self) -> Mask:
@@ -80,5 +82,5 @@ def cut(recording: Recording, span: Span) -> Excerpt:
 
 
 def sensors_between(depths_cm: Floats, top_cm: float, bottom_cm: float) -> slice:
-    first = int(depths_cm.searchsorted(top_cm - TINY))
-    return slice(first, max(int(depths_cm.searchsorted(bottom_cm + TINY)), first))
+    first, stop = depths_cm.searchsorted((top_cm - TINY, bottom_cm + TINY)).tolist()
+    return slice(first, max(stop, first))

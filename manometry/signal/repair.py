@@ -49,7 +49,7 @@ class Repairer:
             if (bad := self._replaced[known] | holed).any() and not bad.all():
                 estimate = part[:, ~bad] @ depth_weights(self._depths_cm[~bad], self._depths_cm[bad])
                 part[:, bad] = np.where(holed[bad] & ~np.isnan(part[:, bad]), part[:, bad], estimate)
-        if np.isnan(mmhg.sum()):
+        if mmhg.size and np.isnan(mmhg.max()):
             bridge(mmhg, rate_hz)
         if self.excluded_rows[int(start_s * COARSE_HZ) : int(end_s * COARSE_HZ) + 1].any():
             rows = ((first + np.arange(len(mmhg))) * COARSE_HZ / rate_hz).astype(int)

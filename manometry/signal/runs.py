@@ -4,7 +4,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from manometry.model.base import Mask
+from manometry.model.base import Indices, Mask
 
 Edge = TypeVar("Edge", int, float)
 
@@ -15,6 +15,15 @@ def runs(mask: Mask, shortest: int = 1) -> list[tuple[int, int]]:
     padded[1:-1] = mask
     edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return [(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if stop - start >= shortest]
+
+
+def runs_by_sensor(mask: Mask) -> tuple[Indices, Indices]:
+    """For a mask by (row, sensor), return each stretch's sensor, and its (start, stop). They come sensor by sensor."""
+    padded = np.zeros((mask.shape[1], len(mask) + 2), np.bool_)
+    padded[:, 1:-1] = mask.T
+    edges = (padded[:, 1:] != padded[:, :-1]).ravel().nonzero()[0].reshape(-1, 2)
+    sensors = edges[:, 0] // (len(mask) + 1)
+    return sensors, edges - sensors[:, None] * (len(mask) + 1)
 
 
 def bridged(spans: list[tuple[Edge, Edge]], longest_gap: float) -> list[tuple[Edge, Edge]]:

@@ -1,6 +1,5 @@
 """The impedance segments of the catheter: the wall and the liquid conduct side by side, and air insulates."""
 
-import tempfile
 from dataclasses import replace
 
 import numpy as np
@@ -8,11 +7,11 @@ import numpy as np
 from manometry.model.base import Floats
 from manometry.model.catheters import USUAL_SEGMENTS_CM
 from manometry.model.recording import Recording
-from manometry.model.samples import FileLayout, FileSamples
+from manometry.model.samples import stored_samples
 from manometry.simulation.bolus import STEP_CM, Bolus
 from manometry.simulation.conditions import Conditions
 from manometry.simulation.draws import RandomDraws
-from manometry.simulation.probe import BLOCK_S, Probe
+from manometry.simulation.probe import Probe
 
 _SEGMENT_CM, _OPEN_KOHM = 2, 20
 
@@ -20,13 +19,11 @@ _SEGMENT_CM, _OPEN_KOHM = 2, 20
 def with_impedance(recording: Recording, bolus: Bolus, probe: Probe, conditions: Conditions) -> Recording:
     depths_cm = np.arange(USUAL_SEGMENTS_CM[0], probe.depths_cm[-1], _SEGMENT_CM)
     segments, count = _Segments(bolus, probe, depths_cm, conditions), recording.sample_count
-    file = tempfile.SpooledTemporaryFile(max_size=32 << 20)  # noqa: SIM115 - FileSamples closes it
-    for block in range(len(probe.ues_depth_cm)):
-        first, stop = (min(round(edge * BLOCK_S * recording.rate_hz), count) for edge in (block, block + 1))
-        if first < stop:
-            file.write(segments.record(block, np.arange(first, stop) / recording.rate_hz).astype(np.float32).tobytes())
-    samples = FileSamples(file, FileLayout((count, len(depths_cm)), np.float32))
-    recording = replace(recording, impedance_kohm=samples)
+    blocks = (
+        segments.record(block, np.arange(first, stop) / recording.rate_hz).astype(np.float32)
+        for block, first, stop in probe.blocks(count, recording.rate_hz)
+    )
+    recording = replace(recording, impedance_kohm=stored_samples(blocks, (count, len(depths_cm))))
     known = recording.segment_depths_cm is not None
     return recording if known else replace(recording, stated_segments_cm=tuple(depths_cm.tolist()))
 

@@ -1,6 +1,6 @@
 """The catheter: where it lies, how it blurs the truth, and how it fails."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.signal import lfilter
@@ -81,6 +81,13 @@ class Probe:
     def places_cm(self, at_s: float) -> Floats:
         """Of the sensors, below the middle of the UES."""
         return np.asarray(self.depths_cm - self.ues_depth_cm[int(at_s // BLOCK_S)])
+
+    def blocks(self, count: int, rate_hz: float) -> Iterator[tuple[int, int, int]]:
+        """Yield each block's number, its first sample and its end, for a recording of `count` samples."""
+        for block in range(len(self.ues_depth_cm)):
+            first, stop = (min(round(edge * BLOCK_S * rate_hz), count) for edge in (block, block + 1))
+            if first < stop:
+                yield block, first, stop
 
     def record(self, body: Body, block: int, first: int, stop: int) -> Pressure:
         """Samples first to stop, which lie in this block."""

@@ -1,7 +1,6 @@
 """A script, a patient and a catheter become a Recording with its truth."""
 
 import math
-import tempfile
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -14,7 +13,7 @@ from manometry.model.bolus_limits import COLUMN_WAITS_S
 from manometry.model.context import Diary
 from manometry.model.recording import Recording
 from manometry.model.results.measurements import EventKind
-from manometry.model.samples import FileLayout, FileSamples
+from manometry.model.samples import stored_samples
 from manometry.simulation import artefacts
 from manometry.simulation.body import Body
 from manometry.simulation.bolus import Bolus, Happening
@@ -23,7 +22,7 @@ from manometry.simulation.draws import RandomDraws
 from manometry.simulation.impedance import with_impedance
 from manometry.simulation.parts import Part
 from manometry.simulation.patient import draw_patient
-from manometry.simulation.probe import BLOCK_S, Probe
+from manometry.simulation.probe import Probe
 from manometry.simulation.script import Script
 from manometry.simulation.swallows import draw_swallow
 from manometry.simulation.truth import TrueSwallow, true_swallow
@@ -92,13 +91,9 @@ class Simulation:
     def recording(self) -> Recording:
         rate_hz = self.conditions.rate_hz
         count = round(self.probe.duration_s * rate_hz)
-        file = tempfile.SpooledTemporaryFile(max_size=32 << 20)  # noqa: SIM115 - FileSamples closes it
-        for block in range(len(self.probe.ues_depth_cm)):
-            first, stop = (min(round(edge * BLOCK_S * rate_hz), count) for edge in (block, block + 1))
-            if first < stop:
-                file.write(self.probe.record(self.body, block, first, stop).tobytes())
+        blocks = (self.probe.record(self.body, *block) for block in self.probe.blocks(count, rate_hz))
         recording = Recording(
-            FileSamples(file, FileLayout((count, len(self.probe.depths_cm)), np.float32)),
+            stored_samples(blocks, (count, len(self.probe.depths_cm))),
             rate_hz,
             catheter=self.probe.catheter,
             system=self.conditions.system,

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from manometry.model.base import Pressure
-from manometry.signal.coarse import COARSE_HZ, Coarse, depth_weights, median
+from manometry.signal.coarse import COARSE_HZ, Coarse, block_quantiles, depth_weights, median
 
 ARCHITECTURE = "dense-1"
 DEPTHS = 36
@@ -36,7 +36,7 @@ class Features:
         mmhg, depths_cm = coarse.mmhg, coarse.depths_cm
         whole = len(mmhg) // _BLOCK_ROWS
         blocks = mmhg[: whole * _BLOCK_ROWS].reshape(whole, _BLOCK_ROWS, mmhg.shape[1])[:, ::4]
-        levels = median(blocks, axis=1) if whole else median(mmhg)[None]
+        levels = block_quantiles(whole, blocks.__getitem__, (0.5,))[0] if whole else median(mmhg)[None]
         for level in levels.T:
             if (known := np.isfinite(level)).any():
                 level[~known] = np.interp(np.flatnonzero(~known), np.flatnonzero(known), level[known])

@@ -1,4 +1,4 @@
-"""The DICOM objects of a report, an estimate and a notice, by file name and in sending order."""
+"""The DICOM objects of a report, an estimate and a notice, by file name."""
 
 from collections.abc import Sequence
 
@@ -43,15 +43,18 @@ def _state(edition: Edition, *, signed: bool) -> str:
     return say("dicom-of-recording", version=state, number=edition.recording) if edition.recording > 1 else state
 
 
-def pictured_objects(study: Study, version: ReportVersion, pdf: bytes) -> dict[str, Dataset]:
-    page = version.capture(first_page(pdf), 1, say("dicom-first-page"))
-    thumbnails = {
+def thumbnail_objects(study: Study, version: ReportVersion) -> dict[str, Dataset]:
+    return {
         f"cluster-{cluster.id:02}": version.capture(image, 1 + cluster.id, say("report-cluster", number=cluster.id))
         for cluster, image in zip(study.analysis.clusters, cluster_thumbnails(study), strict=True)
     }
+
+
+def printed_objects(study: Study, version: ReportVersion, pdf: bytes) -> dict[str, Dataset]:
+    pages = {"page-1": version.capture(first_page(pdf), 1, say("dicom-first-page"))}
     if has_cluster_page(study):
-        thumbnails["clusters"] = version.capture(second_page(pdf), _overview_number(study), say("section-clusters"))
-    return {"page-1": page, **thumbnails, "report-pdf": version.encapsulated(pdf)}
+        pages["clusters"] = version.capture(second_page(pdf), _overview_number(study), say("section-clusters"))
+    return {**pages, "report-pdf": version.encapsulated(pdf)}
 
 
 def coded_objects(study: Study, version: ReportVersion) -> dict[str, Dataset]:

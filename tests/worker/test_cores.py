@@ -1,5 +1,6 @@
 """No result depends on the number of cores."""
 
+import os
 from dataclasses import replace
 
 import pytest
@@ -16,13 +17,13 @@ from worker.pipeline.run import run
 
 
 @pytest.mark.slow
-def test_one_core_and_three_give_the_same_report(tmp_path, monkeypatch):
-    recording = simulate_day(4, 0.4, Conditions(rate_hz=20), rare=2, crowding=3).recording
+def test_one_core_and_three_give_the_same_report(tmp_path, monkeypatch, three_cores):
+    recording = simulate_day(4, 1.5, Conditions(rate_hz=20, probe="perfused"), rare=2, crowding=4).recording
     write_waveform(replace(recording, identity=patient(), start=START), path := tmp_path / "day.dcm")
 
     def report(cores):
         monkeypatch.setenv("OMP_NUM_THREADS", str(cores))
-        analysis, _ = run(
+        analysis, outputs = run(
             Request((path,)), AnalysisSettings(), ReportSettings(language="de"), out := tmp_path / str(cores)
         )
         coded = dcmread(out / "dicom/report-sr.dcm")
@@ -32,11 +33,17 @@ def test_one_core_and_three_give_the_same_report(tmp_path, monkeypatch):
         return (
             analysis.model_dump(exclude={"provenance": {"edition"}}),
             (out / "swallows.csv").read_text(),
+            (out / "annotations.json").read_text(),
             coded.ContentSequence,
+            [path.name for path in outputs.dicom],
         )
 
-    alone, shared = report(1), report(3)
-    assert alone == shared and len(alone[0]["swallows"]) > 30
+    forks, fork = [], os.fork
+    monkeypatch.setattr(os, "fork", lambda: forks.append(None) or fork())
+    alone = report(1)
+    assert not forks and len(alone[0]["swallows"]) > 160
+    assert report(3) == alone
+    assert len(forks) >= 4, "one or two for finding and for measuring, and two for writing"
 
 
 @pytest.mark.parametrize("cores", [1, 3])

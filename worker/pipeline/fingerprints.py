@@ -44,7 +44,9 @@ def provenance_of(
     impedance = recording.impedance_kohm and Recording(recording.impedance_kohm, recording.rate_hz).digest
     described |= {"samples": recording.digest, "impedance_kohm": impedance, "timezone": str(recording.timezone)}
     chosen = settings.model_dump(mode="json", exclude={"model", "picture_model"})
-    judged = hashlib.sha256(annotations.model_dump_json(exclude={"unedited"}).encode()).hexdigest()
+    judged = hashlib.sha256(
+        annotations.model_dump_json(exclude={"unedited"}, exclude_defaults=True).encode()
+    ).hexdigest()
     return Provenance(
         version=version("deglut"),
         fingerprint=fingerprint(described, judged, chosen, other_inputs, replaces),

@@ -3,13 +3,15 @@
 import gc
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
+from threadpoolctl import ThreadpoolController
+
+from manometry.cores import threads
 from manometry.model.errors import Refusal
 from manometry.model.recording import check_analysable
 from manometry.model.results.analysis import Analysis
@@ -25,6 +27,7 @@ from worker.pipeline.review import reviewed, with_status
 from worker.pipeline.write import with_waveform, write
 
 _GC_THRESHOLD = 50_000
+_thread_pools = cache(ThreadpoolController)
 
 
 def warm_up(settings: AnalysisSettings) -> str:
@@ -38,17 +41,21 @@ def warm_up(settings: AnalysisSettings) -> str:
 
 
 @contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """At Python's usual threshold, looking for cycles takes a sixth of a crowded day's analysis."""
+def _set_for_speed() -> Iterator[None]:
+    """At Python's usual threshold, looking for cycles takes a sixth of a crowded day's analysis.
+
+    After each matrix product, the threads of BLAS would spin on the cores that our own work needs.
+    """
     before = gc.get_threshold()
     gc.set_threshold(max(before[0], _GC_THRESHOLD) if before[0] else 0)
     try:
-        yield
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            yield
     finally:
         gc.set_threshold(*before)
 
 
-@_collecting_seldom()
+@_set_for_speed()
 def run(
     request: Request,
     settings: AnalysisSettings,
@@ -73,7 +80,7 @@ def run(
     out.mkdir(parents=True, exist_ok=True)
 
     # The new waveform stays aside until the analysis has succeeded, so a refusal leaves an earlier report whole.
-    with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as aside, ThreadPoolExecutor(1) as pool:
+    with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as aside, threads(1) as pool:
         waveform, (recording, planned) = Path(aside) / "waveform.dcm", with_waveform(recording)
         written = pool.submit(planned.write, waveform) if planned else None
         same = earlier and (earlier.provenance.recording_digest, earlier.identity) == (

@@ -11,6 +11,7 @@ from typing import Any
 
 from celery import shared_task, signals
 
+from manometry.cores import FORK_SAFE
 from manometry.model.errors import Refusal
 from worker.process.background import repeat
 from worker.process.logs import become_service
@@ -72,7 +73,7 @@ def _keep_our_logging(**_: Any) -> None:
 def _start_analysis_process(**_: Any) -> None:
     become_service("analysis")
     tempfile.tempdir = str(process_store().folder.scratch)  # Readers spool samples, which belong in the data folder.
-    repeat(_Model.load_and_beat, BEAT_S, threading.Event(), "heartbeat")
+    repeat(_Model.load_and_beat, BEAT_S, threading.Event(), "heartbeat").name = FORK_SAFE + "heartbeat"
 
 
 def model_is_loaded() -> bool:

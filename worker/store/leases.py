@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from manometry.cores import FORK_SAFE
 from worker.store.database import Store
 from worker.store.ledger import count, move
 from worker.store.schema import Delivery, Job
@@ -97,7 +98,7 @@ def renewed(store: Store, lease: Lease) -> Iterator[None]:
             except Exception:
                 log.exception("a lease could not be renewed")
 
-    threading.Thread(target=renew, name="lease", daemon=True).start()
+    threading.Thread(target=renew, name=FORK_SAFE + "lease", daemon=True).start()
     try:
         yield
     finally:

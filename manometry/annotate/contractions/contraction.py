@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -91,12 +92,14 @@ class FoundContraction:
         above = own >= contour_mmhg
         # A bolus may touch the contour and fall again. The front is the rise that goes on to the wave's own height.
         own = own * above
-        risen, rows = (own >= FRONT.own_share * own.max(axis=0)).argmax(axis=0), np.arange(len(own))[:, None]
-        before = (rows * ((~above | _has_fallen(own)) & (rows < risen))).max(axis=0)
+        risen = (own >= FRONT.own_share * own.max(axis=0)).argmax(axis=0)
+        rising = own[: risen.max() + 1]
+        rows = np.arange(len(rising))[:, None]
+        before = (rows * ((~above[: len(rising)] | _has_fallen(rising)) & (rows < risen))).max(axis=0)
         mmhg = self.mmhg[:, self.zones.distal]
         low, high = mmhg[before, sensors], mmhg[np.minimum(before + 1, len(own) - 1), sensors]
         # Each row is the mean of a tenth of a second, so it stands for the middle of that.
-        crossing = before + 0.5 + ((contour_mmhg - low) / np.maximum(high - low, TINY)).clip(0, 1)
+        crossing = before + 0.5 + np.minimum(np.maximum(contour_mmhg - low, 0) / np.maximum(high - low, TINY), 1)
         reached = above.sum(axis=0) >= round(WAVE.briefest_s * COARSE_HZ)
         reached &= ~self._just_uncovered(before, low >= contour_mmhg)
         times_s = self.body.excerpt.start_s + (self.rows.start + crossing[reached]) / COARSE_HZ
@@ -111,10 +114,10 @@ class FoundContraction:
     @cached_property
     def timely_crest(self) -> Front | None:
         """The contour well above the front, if that one travels and arrives well after the limit of a spasm."""
-        peak_mmhg = float(np.median(self.peaks_mmhg[self.zones.distal]))
+        peak_mmhg = median(self.peaks_mmhg[self.zones.distal].tolist())
         crest = self.front(max((1 - FRONT.own_share) * peak_mmhg, FRONT_MMHG + USUAL.breath_mmhg))
         timely_s = self._time_s(self.rows.start) + PREMATURE_DL_S + 1
-        return crest if crest.travels and np.median(crest.times_s[-USUAL.fewest :]) >= timely_s else None
+        return crest if crest.travels and median(crest.times_s[-USUAL.fewest :]) >= timely_s else None
 
     @property
     def _is_disturbed(self) -> bool:
@@ -153,7 +156,8 @@ class FoundContraction:
         if not (front.is_simultaneous or upper.is_simultaneous) or not len(upper.times_s):
             return False
         # Pieces of other waves can line up by chance. A spasm begins all at once, and its crest follows fast.
-        first_s, last_s = np.quantile(upper.times_s, (USUAL.tail_share, 1 - USUAL.tail_share))
+        shares = np.array([USUAL.tail_share, 1 - USUAL.tail_share])
+        first_s, last_s = np.interp(shares * (len(upper.times_s) - 1), range(len(upper.times_s)), sorted(upper.times_s))
         crest = Front(upper.depths_cm, self._crest[0][self.zones.body_cm.searchsorted(upper.depths_cm)] / COARSE_HZ)
         return bool(last_s - first_s <= WAVE.pause_s / 2 and (crest.pace_s_cm or 0) < 2 / FRONT.fastest_cm_s)
 
@@ -166,7 +170,8 @@ class FoundContraction:
         crest_rows, peaks_mmhg = (each[plateaus.sensors] for each in self._crest)
         rows = first + np.flatnonzero(plateaus.flat[first : self.rows.start + int(crest_rows[peaks_mmhg.argmax()])])
         # The crest of the wave is flat too.
-        rows = rows[above_bolus_mmhg(plateaus.level_mmhg[rows]) + USUAL.noise_mmhg <= np.median(peaks_mmhg)]
+        crest_mmhg: float = median(peaks_mmhg.tolist())
+        rows = rows[above_bolus_mmhg(plateaus.level_mmhg[rows]) + USUAL.noise_mmhg <= crest_mmhg]
         return rows[plateaus.level_mmhg[rows].argsort()] if len(rows) > _HELD_ROWS else rows[:0]
 
     @cached_property

@@ -1,6 +1,7 @@
 """The leading edge of a contraction: where it slows, and whether it travels at all."""
 
 import statistics
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -65,13 +66,21 @@ def _bend(depths_cm: Floats, times_s: Floats, border_cm: float) -> tuple[float, 
     """Return the depth and the time at which two fitted lines meet, if the lower one is clearly slower."""
     if len(depths_cm) < 2 * USUAL.fewest - 1:
         return None
-    highest_cm, step_cm = border_cm - FRONT.zone_cm, 0.5
-    bends_cm = np.arange(highest_cm, max(depths_cm[-1] - step_cm, highest_cm + TINY), step_cm)
-    beyond, since_s = depths_cm - bends_cm[:, None], times_s - times_s[0]
-    lines = np.stack([np.ones_like(beyond), np.minimum(beyond, 0), np.maximum(beyond, 0)], axis=1)
-    normal = lines @ lines.transpose(0, 2, 1) + TINY * np.eye(lines.shape[1])
-    fits = np.linalg.solve(normal, (lines @ since_s)[..., None])
+    bends_cm, lines, fitting = _bent_lines(tuple(depths_cm.tolist()), border_cm)
+    since_s = times_s - times_s[0]
+    fits = (fitting @ since_s)[..., None]
     best = int((((lines * fits).sum(axis=1) - since_s) ** 2).sum(axis=1).argmin())
     at_bend_s, fast_s_cm, slow_s_cm = fits[best, :, 0].tolist()
     slows = slow_s_cm > FRONT.slowing_times * max(fast_s_cm, 0) + 1 / FRONT.fastest_cm_s
     return (float(bends_cm[best]), float(times_s[0] + at_bend_s)) if slows else None
+
+
+@lru_cache
+def _bent_lines(depths_cm: tuple[float, ...], border_cm: float) -> tuple[Floats, Floats, Floats]:
+    """Return each depth at which a front may bend, the terms of its two lines, and what fits them by least squares."""
+    highest_cm, step_cm = border_cm - FRONT.zone_cm, 0.5
+    bends_cm = np.arange(highest_cm, max(depths_cm[-1] - step_cm, highest_cm + TINY), step_cm)
+    beyond = np.array(depths_cm) - bends_cm[:, None]
+    lines = np.stack([np.ones_like(beyond), np.minimum(beyond, 0), np.maximum(beyond, 0)], axis=1)
+    normal = lines @ lines.transpose(0, 2, 1) + TINY * np.eye(lines.shape[1])
+    return bends_cm, lines, np.linalg.solve(normal, lines)

@@ -35,7 +35,8 @@ def follow_les(excerpt: LocatedExcerpt, onsets: Sequence[int]) -> Indices:
     highest = zones.between(depths_cm[home] - LIFT.furthest_cm, depths_cm[home]).start
     reach = (depths_cm.searchsorted(depths_cm[highest : home + 1] - BAND.reach_cm) - highest).clip(0).tolist()
     stomach = excerpt.gastric_mmhg[::_STEP_ROWS, None] if zones.has_stomach else zones.stomach_mmhg
-    steps = np.nan_to_num(excerpt.mmhg[::_STEP_ROWS, highest : home + 2] - stomach)
+    steps = excerpt.mmhg[::_STEP_ROWS, highest : home + 2] - stomach
+    steps[np.isnan(steps)] = 0
     closed_mmhg, last = USUAL.breath_mmhg, home - highest
     resting_mmhg = max(float(zones.resting_mmhg[home]) - zones.stomach_mmhg, closed_mmhg)
 

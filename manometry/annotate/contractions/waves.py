@@ -10,6 +10,7 @@ from manometry.annotate.zones import SensorZones
 from manometry.model.base import TINY, Mask, Pressure
 from manometry.model.limits import CONTRACTION_MMHG
 from manometry.signal.coarse import COARSE_HZ
+from manometry.signal.runs import runs_by_sensor
 
 
 class WAVE:
@@ -67,9 +68,8 @@ def find_waves(mmhg: Pressure, wall: Mask, zones: SensorZones) -> list[Wave]:
                 nearest += 1
             parents = _parents(above, nearest, start, stop + slack, WAVE.pause_s * COARSE_HZ * widths_cm[sensor])
             parents = parents or [(start, Wave(start, stop, depth_cm, depth_cm, crest))]
-            ends = [*(begins for begins, _ in parents[1:]), stop]
-            for (begins, wave), end in zip(parents, ends, strict=True):
-                if (end := min(end, stop)) <= begins:
+            for following, (begins, wave) in enumerate(parents, 1):
+                if (end := min(parents[following][0], stop) if following < len(parents) else stop) <= begins:
                     continue
                 if not wave.squeezes:
                     waves.append(wave)
@@ -100,16 +100,15 @@ def _parents(
 
 def _by_sensor(mmhg: Pressure, wall: Mask, sensors: slice) -> list[tuple[int, list[_Stretch]]]:
     """For each sensor, return its stretches above the contour."""
-    padded = np.zeros((sensors.stop - sensors.start, len(wall) + 2), np.bool_)
-    padded[:, 1:-1] = wall[:, sensors].T
-    places, rows = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), len(wall) + 1)
-    found: list[list[_Stretch]] = [[] for _ in padded]
+    places, rows = runs_by_sensor(wall[:, sensors])
+    found: list[list[_Stretch]] = [[] for _ in range(sensors.start, sensors.stop)]
     if len(rows):
-        lengths = rows[1::2] - rows[::2]
-        above, firsts = mmhg[:, sensors].T[padded[:, 1:-1]] - CONTRACTION_MMHG + TINY, np.cumsum(lengths) - lengths
+        starts, stops = rows.T
+        lengths = stops - starts
+        above, firsts = mmhg[:, sensors].T[wall[:, sensors].T] - CONTRACTION_MMHG + TINY, lengths.cumsum() - lengths
         sums, moments = (np.add.reduceat(each, firsts) for each in (above, above * np.arange(len(above))))
-        columns = places[::2], rows[::2], rows[1::2], sums / COARSE_HZ, moments / sums - firsts + rows[::2]
+        columns = places, starts, stops, sums / COARSE_HZ, moments / sums - firsts + starts
         lasts = lengths >= round(WAVE.briefest_s * COARSE_HZ)
-        for place, *stretch in zip(*(each[lasts].tolist() for each in columns), strict=True):
-            found[place].append(tuple(stretch))
+        for stretch in zip(*(each[lasts].tolist() for each in columns), strict=True):
+            found[stretch[0]].append(stretch[1:])
     return list(enumerate(found, sensors.start))

@@ -1,13 +1,16 @@
 """Catheter migration: the whole resting profile shifts at once, whereas shortening moves only the LES."""
 
+from itertools import pairwise
+
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from manometry.annotate.landmarks.junction import JUNCTION
 from manometry.annotate.landmarks.profiles import REST, Breathing
 from manometry.annotate.usual import USUAL
-from manometry.model.base import TINY, Floats, Indices, Mask
+from manometry.model.base import TINY, Floats, Indices, Mask, Pressure
 from manometry.model.results.measurements import Migration
-from manometry.signal.coarse import COARSE_HZ, Coarse, depth_weights, median, quantiles
+from manometry.signal.coarse import COARSE_HZ, Coarse, block_quantiles, depth_weights, median
 
 
 class MOVE:
@@ -26,9 +29,10 @@ def find_moves(coarse: Coarse, breathing: Breathing) -> tuple[Migration, ...]:
     reach = round(JUNCTION.largest_hernia_cm / MOVE.grid_cm)
     template = np.median(profiles[: min(2 * USUAL.fewest, len(profiles) // 2)], axis=0)
     padded = np.pad(profiles, ((0, 0), (reach, reach)))
-    shifted = np.lib.stride_tricks.sliding_window_view(padded, profiles.shape[1], axis=1)
+    shifted = sliding_window_view(padded, profiles.shape[1], axis=1)
     for _ in range(2):
-        path = _best_path(shifted @ (template / max(float(np.linalg.norm(template)), TINY)))
+        unit = np.pad(template / max(float(np.linalg.norm(template)), TINY), reach)
+        path = _best_path(profiles @ sliding_window_view(unit, len(template))[::-1].T.copy())
         template = shifted[np.arange(len(path)), path].mean(axis=0)
     shifts_cm = np.diff(path) * MOVE.grid_cm
     return tuple(
@@ -47,9 +51,12 @@ def _band_profiles(coarse: Coarse, quiet: Mask) -> tuple[list[int], Floats]:
     mmhg = coarse.mmhg[: count * _BLOCK_ROWS].reshape(count, _BLOCK_ROWS, coarse.mmhg.shape[1])[:, ::step]
     calm = quiet[: count * _BLOCK_ROWS].reshape(count, _BLOCK_ROWS)[:, ::step]
     blocks = np.flatnonzero(calm.mean(axis=1) >= USUAL.breath_s / REST.enough_s)
-    low, high = quantiles(
-        np.where(calm[blocks, :, None], mmhg[blocks], np.nan), (USUAL.tail_share, 1 - USUAL.tail_share), axis=1
-    )
+
+    def calm_mmhg(part: slice) -> Pressure:
+        (own := mmhg[blocks[part]])[~calm[blocks[part]]] = np.nan
+        return own
+
+    low, high = block_quantiles(len(blocks), calm_mmhg, (USUAL.tail_share, 1 - USUAL.tail_share))
     grid_cm = np.arange(coarse.depths_cm[0], coarse.depths_cm[-1], MOVE.grid_cm)
     swing = ((high - low - median(high - low, axis=1)[:, None]) @ depth_weights(coarse.depths_cm, grid_cm)).astype(
         np.float64
@@ -60,14 +67,11 @@ def _band_profiles(coarse: Coarse, quiet: Mask) -> tuple[list[int], Floats]:
 
 def _best_path(agreement: Floats) -> Indices:
     """The shift of each block that agrees best with the template, when every move costs (Viterbi)."""
-    totals, came_from = agreement[0].copy(), np.empty(agreement.shape, np.intp)
-    stay = np.arange(agreement.shape[1])
-    for block in range(1, len(agreement)):
-        best = totals.argmax()
-        moved = totals[best] - MOVE.cost
-        came_from[block] = np.where(moved > totals, best, stay)
-        totals = np.maximum(totals, moved) + agreement[block]
-    path = np.full(len(agreement), totals.argmax())
-    for block in range(len(agreement) - 1, 0, -1):
-        path[block - 1] = came_from[block, path[block]]
-    return path
+    totals = agreement.copy()
+    for before, own in pairwise(totals):
+        own += np.maximum(before, before[before.argmax()] - MOVE.cost)
+    best = totals.argmax(axis=1).tolist()
+    moves, path = totals.max(axis=1, keepdims=True) - MOVE.cost > totals, [best[-1]]
+    for block in range(len(totals) - 2, -1, -1):
+        path.append(best[block] if moves[block, path[-1]] else path[-1])
+    return np.array(path[::-1])

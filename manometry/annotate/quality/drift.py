@@ -10,7 +10,7 @@ from manometry.annotate.usual import USUAL
 from manometry.model.annotations import Drift, Pressures
 from manometry.model.base import MINUTE_S, Floats, Indices, Mask, Pressure
 from manometry.model.limits import IRP_WINDOW_S
-from manometry.signal.coarse import COARSE_HZ, Coarse, median, quantiles
+from manometry.signal.coarse import COARSE_HZ, Coarse, block_quantiles, median
 
 
 class DRIFT:
@@ -83,7 +83,7 @@ def _floors(coarse: Coarse, onsets_s: Floats, moves_s: Sequence[float]) -> tuple
     A swallow relaxes both sphincters, so that a change in their tone is never taken for drift.
     """
     rows = np.rint(onsets_s * COARSE_HZ).astype(int)[:, None] + np.arange(0, IRP_WINDOW_S * COARSE_HZ, 2)
-    low = quantiles(coarse.mmhg[rows.clip(0, len(coarse.mmhg) - 1)], (USUAL.tail_share,), axis=1)[0]
+    (low,) = block_quantiles(len(rows), lambda part: coarse.mmhg.take(rows[part], 0, mode="clip"), (USUAL.tail_share,))
     whole = ~np.isnan(low).any(axis=1)
     onsets_s, low = onsets_s[whole], low[whole]
     places = np.searchsorted(moves_s, onsets_s)

@@ -48,7 +48,7 @@ def place_sleeve(
     around = excerpt.rows(start_s - lead_s, min(end_s, start_s + IRP_WINDOW_S))
     gastric_mmhg = quantile(excerpt.gastric_mmhg[around], USUAL.floor_share)
     row, stomach_cm = around.start + int((excerpt.gastric_mmhg[around] == gastric_mmhg).argmax()), zones.stomach_cm
-    first_s, last_s = excerpt.stamps_s([row, row + 1])
+    first_s, last_s = excerpt.stamps_s([row, row + 1]).tolist()
 
     lifted: Cells = ()
     hernia_cm = None

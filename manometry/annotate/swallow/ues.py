@@ -47,7 +47,7 @@ def _on_sensors(excerpt: LocatedExcerpt, near_s: float, sensors: slice) -> UesOp
     shut = int(high.searchsorted(nadir))
     if not abs((onset_s := crossing_s(high[shut - 1])) - near_s) <= ONSET.reach_s:
         return None
-    start_s, end_s = excerpt.stamps_s([earliest, latest])
+    start_s, end_s = excerpt.stamps_s([earliest, latest]).tolist()
     top_cm, bottom_cm = excerpt.depths_cm[sensors.start], excerpt.depths_cm[sensors.stop - 1]
     shuts_s = crossing_s(high[shut] - 1) if shut < len(high) else np.nan
     return UesOpening(

@@ -78,7 +78,6 @@ class _Spool:
         packed.close()
 
     def samples(self, scale: float | list[float]) -> FileSamples:
-        self._file.flush()
         return FileSamples(self._file, FileLayout((self.count, self._width), np.float32, scale=scale))
 
 
