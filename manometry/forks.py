@@ -55,8 +55,7 @@ def in_forks(work: Callable[[Item], Result], items: Sequence[Item], *, least_eac
         copies = []
         with suppress(OSError):  # With fewer copies the work only takes longer.
             for _ in range(count - 1):
-                copies.append(copy := _Copy(results_of, waiting))
-                stack.callback(copy.end)
+                copies.append(_Copy(results_of, waiting, stack))
         done: dict[int, list[Result]] = {}
         for number in chain([0], _taken(waiting)):
             done[number] = results_of(number)
@@ -75,17 +74,21 @@ def _taken(waiting: int) -> Iterator[int]:
 class _Copy:
     """It leaves its results in a file in memory, so it never waits for the caller, and nothing reaches a disk."""
 
-    def __init__(self, work: Callable[[int], object], waiting: int) -> None:
-        self._file, self._read_bytes, parent_id = os.fdopen(os.memfd_create("results"), "wb"), 0, os.getpid()
+    def __init__(self, work: Callable[[int], object], waiting: int, stack: ExitStack) -> None:
+        """`stack` ends it."""
+        self._file = stack.enter_context(os.fdopen(os.memfd_create("results"), "wb"))
+        self._read_bytes, self._is_over, parent_id = 0, False, os.getpid()
+        self._running, own_end = os.pipe()
+        stack.callback(os.close, self._running)
         try:
             self._id = os.fork()
-        except OSError:
-            self._file.close()
-            raise
-        if not self._id:
-            self._serve(work, waiting, parent_id)
+            if not self._id:
+                self._serve(work, waiting, parent_id, own_end)
+            stack.callback(self._end)
+        finally:
+            os.close(own_end)
 
-    def _serve(self, work: Callable[[int], object], waiting: int, parent_id: int) -> NoReturn:
+    def _serve(self, work: Callable[[int], object], waiting: int, parent_id: int, own_end: int) -> NoReturn:
         try:
             gc.freeze()  # The caller's files and connections are not this process's to close.
             for number in _taken(waiting):
@@ -94,6 +97,7 @@ class _Copy:
                 data = pickle.dumps((number, work(number)), pickle.HIGHEST_PROTOCOL)
                 self._file.writelines([len(data).to_bytes(_LENGTH_BYTES), data])
                 self._file.flush()
+            os.close(own_end)
         finally:
             os._exit(0)
 
@@ -107,13 +111,17 @@ class _Copy:
             yield pickle.loads(os.pread(file, length, first))
 
     def wait(self) -> None:
-        with suppress(ChildProcessError):  # A program that ignores SIGCHLD is told of no child's end.
-            os.waitpid(self._id, 0)
-        self._id = 0
+        """Until it has done its work or died, either of which closes its end of the pipe."""
+        os.read(self._running, 1)
+        self._is_over = True
 
-    def end(self) -> None:
-        self._file.close()
-        if self._id:
+    def _end(self) -> None:
+        if not self._is_over:
             with suppress(ProcessLookupError):
                 os.kill(self._id, signal.SIGKILL)
-            self.wait()
+        # The system takes a while to clear a process away.
+        threading.Thread(target=self._collect, name=FORK_SAFE + "copy", daemon=True).start()
+
+    def _collect(self) -> None:
+        with suppress(ChildProcessError):  # A program that ignores SIGCHLD is told of no child's end.
+            os.waitpid(self._id, 0)

@@ -97,6 +97,11 @@ def link_of(command):
     return wait_for(printed, "its link")[0].strip()
 
 
+def imported(module):
+    """The page's own copy of one of the viewer's modules, as a promise in JavaScript."""
+    return f"import(new URL('{module}.js', document.querySelector('script[type=module]').src))"
+
+
 class Viewer:
     def __init__(self, page, url=None):
         self.page, self.errors = page, []
@@ -117,7 +122,7 @@ class Viewer:
         expect(self.page.locator("#saving")).to_have_text(status)
 
     def ask(self, module, expression):
-        return self.page.evaluate(f"import('/static/viewer/{module}.js').then((m) => {expression})")
+        return self.page.evaluate(f"{imported(module)}.then((m) => {expression})")
 
     @property
     def swallow(self):
@@ -177,7 +182,7 @@ class Viewer:
 
     def edit(self, change):
         """With the functions of data/edits.js, as `m`."""
-        self.ask("data/edits", f"import('/static/viewer/data/saving.js').then((saving) => saving.edit({change}))")
+        self.ask("data/edits", f"{imported('data/saving')}.then((saving) => saving.edit({change}))")
 
     def go_to(self, swallow):
         self.ask("data/state", f"m.goTo({swallow['onset_s']})")

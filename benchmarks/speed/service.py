@@ -14,8 +14,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.speed.commands import Figures, environment
 from benchmarks.speed.inputs import PATIENTS, SIZES, Inputs
-from dicom_bridge.objects.uids import COMPREHENSIVE_SR, ENCAPSULATED_PDF
-from tests.browsing import PASSWORD, Viewer, log_in
+from tests.browsing import PASSWORD, Viewer, imported, log_in
 from tests.peers import HOST, Orthanc, Worklist, acknowledged, free_port, is_open, storescu, wait_for
 from tests.service import Role, patient, write_settings
 from worker.web.logins import hash_password
@@ -28,12 +27,12 @@ _OPEN_AND_RETYPE = """async () => {
         }
         return performance.now() / 1000;
     };
-    const viewer = await import('/static/viewer/data/state.js');
+    const viewer = await STATE;
     const plot_s = await until(() => document.getElementById('plot').ariaBusy === 'false' && viewer.state.study);
     viewer.goTo(viewer.study().swallows.find((each) => each.type === 'normal').onset_s);
     document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '3', bubbles: true }));
     return [plot_s, await until(() => viewer.selected().edited.length)];
-}"""
+}""".replace("STATE", imported("data/state"))
 """It gives the seconds since the page was asked for."""
 _CAN_SIGN = "() => [...document.querySelectorAll('button:enabled')].some((each) => each.textContent === 'Sign')"
 
@@ -46,8 +45,9 @@ class Service:
     port: int
     url: str
 
-    def wait_until_archived(self, size: str, sop_class_uid: str, count: int = 1) -> None:
-        query = {"PatientID": patient(PATIENTS[size]).patient_id, "SOPClassUID": sop_class_uid}
+    def wait_until_archived(self, size: str, modality: str, count: int = 1) -> None:
+        """To answer a question for the class, Orthanc would read the day's whole waveform."""
+        query = {"PatientID": patient(PATIENTS[size]).patient_id, "Modality": modality}
         wait_for(lambda: len(self.orthanc.ids(**query)) >= count, "the report")
 
 
@@ -78,10 +78,10 @@ def _serving(tree: Path, inputs: Inputs) -> Iterator[Service]:
 
 
 def _until_archived(service: Service, door: str, size: str, began: float) -> Figures:
-    service.wait_until_archived(size, ENCAPSULATED_PDF)
+    service.wait_until_archived(size, "DOC")
     if size in SIZES:
         yield f"{door} to PDF in Orthanc, {size} (s)", time.perf_counter() - began
-    service.wait_until_archived(size, COMPREHENSIVE_SR)
+    service.wait_until_archived(size, "SR")
     os.sync()  # Or writing this study back to disk would run into the next one's time.
 
 
@@ -126,6 +126,6 @@ def _review(page: Page, service: Service, size: str) -> Figures:
     if (password := page.get_by_label("Your password")).count():
         password.fill(PASSWORD)
     viewer.click("Sign")
-    service.wait_until_archived(size, ENCAPSULATED_PDF, 2)
+    service.wait_until_archived(size, "DOC", 2)
     yield f"Preview and signing to PDF in Orthanc, {size} (s)", time.perf_counter() - began
-    service.wait_until_archived(size, COMPREHENSIVE_SR, 2)
+    service.wait_until_archived(size, "SR", 2)

@@ -49,6 +49,7 @@ class _Coding:
     baselines: Floats
     dtype: np.dtype[np.signedinteger]
     coarsened: bool
+    is_exact: bool
 
     @property
     def padding(self) -> int:
@@ -62,6 +63,10 @@ class PlannedWaveform:
     part: SourcePart
     _dataset: Dataset
     _groups: Sequence[tuple[Dataset, _Coding]]
+
+    @property
+    def is_exact(self) -> bool:
+        return all(coding.is_exact for _, coding in self._groups)
 
     def write(self, path: Path) -> None:
         # Under another name until it is whole, so that nothing picks up half a file.
@@ -134,20 +139,21 @@ def _choose_coding(samples: Samples, *, rounded_decimals: int, wide: bool) -> _C
     decimals, (low, high) = 0, np.zeros((2, samples.shape[1]))
     for needed, lowest, highest in read_through(lambda place, chunk: _extent(chunk), samples):
         decimals, low, high = max(decimals, needed), np.fmin(low, lowest), np.fmax(high, highest)
-    steps = 10 ** (decimals if decimals <= MAX_DECIMALS else rounded_decimals)
+    is_exact = decimals <= MAX_DECIMALS
+    steps = 10 ** (decimals if is_exact else rounded_decimals)
     peak = np.maximum(high, -low)
     if peak.max() * steps >= 2**31 - 256:
         raise Refusal(Message("waveform-value-impossible", value=f"{peak.max():g}"))
     baselines = np.where(peak * steps > 32767, np.rint((low + high) / 2), 0)
     reach = np.maximum(high - baselines, baselines - low).max()
     if reach * steps <= 32767:
-        return _Coding(samples, steps, baselines, np.dtype("<i2"), False)
+        return _Coding(samples, steps, baselines, np.dtype("<i2"), False, is_exact)
     if wide:
-        return _Coding(samples, steps, np.zeros_like(low), np.dtype("<i4"), False)
+        return _Coding(samples, steps, np.zeros_like(low), np.dtype("<i4"), False, is_exact)
     fitting = [count for count in (1000, 500, 200, 100, 50, 20, 10, 5, 2, 1) if reach * count <= 32767]
     if not fitting:
         raise Refusal(Message("waveform-value-too-large", value=f"{peak.max():g}"))
-    return _Coding(samples, fitting[0], baselines, np.dtype("<i2"), True)
+    return _Coding(samples, fitting[0], baselines, np.dtype("<i2"), True, False)
 
 
 def _pressure_labels(recording: Recording) -> list[str]:

@@ -33,7 +33,8 @@ MAX_VALUES = 1_000_000_000
 MAX_SWALLOWS = 20_000
 """About ten times as many as 48 h hold."""
 
-CHUNK_SAMPLES = 1 << 12
+CHUNK_SAMPLES = 1 << 14
+"""With fewer, threads wait for each other. More leave the processor's cache."""
 _SAMPLE_DIGESTS: WeakKeyDictionary[Samples, str] = WeakKeyDictionary()
 """Kept by source, so that a copy with other metadata does not read the day again."""
 
@@ -158,13 +159,15 @@ def digest_of(samples: Samples) -> str:
     return _SAMPLE_DIGESTS[samples]
 
 
-def read_through(work: Callable[[int, Pressure], Result], samples: Samples, starts: Sequence[int] = ()) -> list[Result]:
+def read_through(
+    work: Callable[[int, Pressure], Result], samples: Samples, starts: Sequence[int] = (), *, with_digest: bool = True
+) -> list[Result]:
     """Work on each stretch of the samples, and take their digest on the way, so that a day is not read again for it.
 
     `starts` rise from 0, and the last stretch reaches the end. `work` gets a stretch's place, and must not change it.
     """
     edges = [*(starts or range(0, samples.shape[0], CHUNK_SAMPLES)), samples.shape[0]]
-    digest, results = None if samples in _SAMPLE_DIGESTS else hashlib.sha256(), []
+    digest, results = hashlib.sha256() if with_digest and samples not in _SAMPLE_DIGESTS else None, []
 
     def one(place: int) -> tuple[Pressure, Result]:
         chunk = np.ascontiguousarray(samples.read(edges[place], edges[place + 1]))

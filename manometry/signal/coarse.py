@@ -9,15 +9,13 @@ import numpy as np
 
 from manometry.cores import on_all_cores
 from manometry.model.base import Floats, Indices, Pressure
-from manometry.model.recording import Recording, read_through
+from manometry.model.recording import CHUNK_SAMPLES, Recording, read_through
 from manometry.signal.glitches import blank_impossible, bridge, has_impossible
 from manometry.signal.runs import runs
 
 COARSE_HZ = 10
-BATCH_ROWS = 9000
-"""So many rows at 10 Hz are judged at once. They fit a core's cache, and the number changes no result."""
-_CHUNK_ROWS = 800
-"""At 50 Hz, their samples fit a core's cache."""
+BATCH_ROWS = 18_000
+"""So many rows at 10 Hz are judged at once. They fit the processor's cache, and the number changes no result."""
 _BATCH_BLOCKS = 128
 
 
@@ -43,9 +41,11 @@ class Coarse:
         return replace(self, mmhg=np.ascontiguousarray(self.mmhg[:, ::-1]))
 
 
-def coarsen(recording: Recording) -> Coarse:
+def coarsen(recording: Recording, *, with_digest: bool = True) -> Coarse:
+    """Taking the recording's digest on the way saves reading it again, but takes three times as long."""
     per_row = recording.rate_hz / COARSE_HZ
     width = max(round(per_row), 1)
+    chunk_rows = CHUNK_SAMPLES // width
     mmhg = np.empty((math.floor(recording.sample_count / per_row + 1e-6), recording.sensor_count), np.float32)
 
     def starts_of(rows: Indices) -> Indices:
@@ -53,8 +53,8 @@ def coarsen(recording: Recording) -> Coarse:
 
     def fill(place: int, chunk: Pressure) -> list[float]:
         """Return the times of the glitches."""
-        rows, glitches_s = mmhg[place * _CHUNK_ROWS :][:_CHUNK_ROWS], []
-        starts = starts_of(place * _CHUNK_ROWS + np.arange(len(rows)))
+        rows, glitches_s = mmhg[place * chunk_rows :][:chunk_rows], []
+        starts = starts_of(place * chunk_rows + np.arange(len(rows)))
         # At an odd rate, the last row may take in the next chunk's first sample.
         if starts[-1] + width - starts[0] > len(chunk) or has_impossible(chunk):
             chunk = recording.read(starts[0], starts[-1] + width)
@@ -68,8 +68,8 @@ def coarsen(recording: Recording) -> Coarse:
         rows[:] = average_rows(chunk, width)[: len(rows)]
         return glitches_s
 
-    firsts = starts_of(np.arange(0, len(mmhg), _CHUNK_ROWS)).tolist()
-    glitches_s = read_through(fill, recording.samples, firsts) if firsts else []
+    firsts = starts_of(np.arange(0, len(mmhg), chunk_rows)).tolist()
+    glitches_s = read_through(fill, recording.samples, firsts, with_digest=with_digest) if firsts else []
     return Coarse(mmhg, recording.depths_cm, tuple(chain(*glitches_s)))
 
 

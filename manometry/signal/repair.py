@@ -99,7 +99,7 @@ class RepairedSignal:
     @classmethod
     def of(cls, unrepaired: Recording, repairs: Repairs, coarse: Coarse | None = None) -> "RepairedSignal":
         """A caller that has the unrepaired signal at 10 Hz may pass it along, to be repaired in place."""
-        coarse = coarse or coarsen(unrepaired)
+        coarse = coarse or coarsen(unrepaired, with_digest=False)
         holed = any(fault.fault == "missing" for fault in repairs.faults)
         signal = cls(unrepaired, repairs, coarse, np.isnan(coarse.mmhg if holed else coarse.mmhg[:0]))
         signal.repairer.apply(coarse.mmhg, 0, COARSE_HZ)

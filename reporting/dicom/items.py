@@ -40,14 +40,20 @@ def _coded(keyword: str, code: Code) -> RawDataElement:
     return RawDataElement(Tag(keyword), "SQ", encoded.tell(), encoded.getvalue(), 0, False, True)
 
 
+@cache
+def _defined_term(keyword: str, term: str) -> RawDataElement:
+    padded = term.encode() + b" " * (len(term) % 2)
+    return RawDataElement(Tag(keyword), "CS", len(padded), padded, 0, False, True)
+
+
 def _put_code(item: Dataset, keyword: str, code: Code) -> None:
     element = _coded(keyword, code)
     item[element.tag] = element
 
 
 def _item(value_type: str, name: Code | None, relationship: str, children: Iterable[Dataset] = ()) -> Dataset:
-    item = as_written(Dataset())
-    item.RelationshipType, item.ValueType = relationship, value_type
+    terms = _defined_term("RelationshipType", relationship), _defined_term("ValueType", value_type)
+    item = as_written(Dataset({term.tag: term for term in terms}))
     if name:
         _put_code(item, "ConceptNameCodeSequence", name)
     if children := list(children):

@@ -63,6 +63,7 @@ class Pen:
         """The page number of each bookmark."""
         self.bytes_per_square_point = 2.0
         """What a picture may cost."""
+        self._encoded: dict[tuple[fonts.Run, float], str] = {}
         self._canvas = Canvas(
             None, (width, height), invariant=1, initialFontName=fonts.REGULAR, lang=current_language()
         )
@@ -85,14 +86,19 @@ class Pen:
             if run.outline:
                 scale = style.size / 1000
                 self._canvas.addLiteral(f"q {scale:.5f} 0 0 {scale:.5f} {x:.2f} {y:.2f} cm {run.outline} f Q")
-            # Under outlines the letters are there unseen, so that they can be searched for and copied.
-            letters = self._canvas.beginText(round(x, 2), round(y, 2))
-            letters.setFont(run.font, style.size)
-            if run.outline:
+            self._canvas.addLiteral(f"q 1 0 0 1 {x:.2f} {y:.2f} cm {self._letters(run, style.size)} Q")
+            x += run.width_em * style.size
+
+    def _letters(self, run: fonts.Run, size: float) -> str:
+        """Every plot repeats the same few labels, so each is encoded once."""
+        if (run, size) not in self._encoded:
+            letters = self._canvas.beginText()
+            letters.setFont(run.font, size)
+            if run.outline:  # Under outlines the letters are there unseen, so that they can be searched for and copied.
                 letters.setTextRenderMode(3)
             letters.textOut(run.text)
-            self._canvas.addLiteral(f"q {letters.getCode()} Q")
-            x += run.width_em * style.size
+            self._encoded[run, size] = letters.getCode()
+        return self._encoded[run, size]
 
     def _path(self, points: Iterable[Point]) -> str:
         return " ".join(f"{x:.2f} {self.height - y:.2f} {'l' if index else 'm'}" for index, (x, y) in enumerate(points))

@@ -43,8 +43,9 @@ def test_results_keep_their_order(count, least_each):
 def test_the_work_is_shared_and_no_process_or_file_is_left():
     files = set(Path("/proc/self/fd").iterdir())
     first, *others = in_forks(slow_id, range(60))
-    assert first == os.getpid() and len(copies := set(others) - {first}) == 2
-    assert not any(Path(f"/proc/{each}").exists() for each in copies)
+    copies = set(others) - {first}
+    assert first == os.getpid() and len(copies) == 2
+    wait_for(lambda: not any(Path(f"/proc/{each}").exists() for each in copies))
     assert set(Path("/proc/self/fd").iterdir()) <= files
     assert set(in_forks(slow_id, range(9), least_each=5)) == {first}
 

@@ -150,7 +150,7 @@ def listen(store: Store) -> None:
 
         heart = repeat(lambda: beat(store, "listener", name, address), BEAT_S, stop, "heartbeat")
         repeat(wait_for_parts, min(max(own.settle_s / 4, 0.2), 5), stop, "settling")
-        repeat(partial(match_waiting_jobs, store), 0.25, stop, "matching")
+        repeat(partial(match_waiting_jobs, store), 0.1, stop, "matching")
         if worklist := store.settings.worklist:
             ask = partial(reach_worklist, worklist, own.ae_title)
             repeat(partial(watch, store, "worklist", "worklist", ask), BEAT_S, stop, "worklist")

@@ -48,8 +48,10 @@ class Analyser:
         notes: Notes = _NO_NOTES,
         stored: Annotations | None = None,
         progress: Progress = lambda stage: None,
+        *,
+        vouched_for: bool = False,
     ) -> None:
-        """With `stored` annotations, no detector is loaded."""
+        """With `stored` annotations, no detector is loaded. `vouched_for` is as in a Request."""
         check_analysable(recording)
         self.recording, self._settings, self._progress = recording, settings, progress
         self._measured: Measurements | None = None
@@ -59,7 +61,8 @@ class Analyser:
 
             self.study = annotate(recording, settings, diary_of(notes, recording, settings).periods, progress)
         else:
-            self.study = _with_signal(stored.model_copy(update={"inputs": None, "impedance": None}), recording)
+            stored = stored.model_copy(update={"inputs": None, "impedance": None})
+            self.study = _with_signal(stored, recording, vouched_for=vouched_for)
 
     def reuse(self, report: Analysis) -> None:
         """Take over the values of the report that the stored annotations belong to, so as not to measure them again.
@@ -119,9 +122,9 @@ class Analyser:
         )
 
 
-def _with_signal(stored: Annotations, recording: Recording) -> AnnotatedSignal:
-    coarse = coarsen(recording)  # This comes first, because it also gives the digest.
-    if stored.origin.recording_digest != recording.digest:
+def _with_signal(stored: Annotations, recording: Recording, *, vouched_for: bool) -> AnnotatedSignal:
+    coarse = coarsen(recording, with_digest=not vouched_for)
+    if not vouched_for and stored.origin.recording_digest != recording.digest:
         raise Refusal(Message("annotations-of-other-recording"))
     if stored.origin.depths_cm != tuple(recording.depths_cm.tolist()):
         raise Refusal(Message("annotations-of-other-catheter"))

@@ -75,6 +75,8 @@ class Request:
     """One of these three that cannot be used is refused."""
     annotations: Annotations | None = None
     """What was found in this recording before. If they have `inputs`, those complete this request."""
+    vouched_for: bool = False
+    """The annotations are known to be this recording's, so their digest is not compared with the samples'."""
     offered_notes: tuple[NoteFile, ...] = ()
     """Oldest first. The newest of each kind that can be used is taken, and the report names the rest."""
     cautions: tuple[Message, ...] = ()
@@ -124,3 +126,5 @@ class Outputs:
     corrections: Path | None = None
     onsets_s: dict[int, float] = field(default_factory=dict)
     """The offered corrections file that was used, and where the swallows that it names were found."""
+    has_exact_waveform: bool = False
+    """An export became a waveform, and no value was rounded."""

@@ -93,7 +93,7 @@ def run(
             request = replace(
                 request, replaces=earlier.provenance.fingerprint, number=earlier.provenance.edition.number + 1
             )
-        analyser = Analyser(recording, settings, notes, request.annotations, progress)
+        analyser = Analyser(recording, settings, notes, request.annotations, progress, vouched_for=request.vouched_for)
         analyse_with = partial(analyser.analysed, replaces=request.replaces, other_inputs=appearance(report))
         result, notes = analyse_with_what_fits(request, recording, settings, notes, analyse_with)
         onsets_s = {edit.number: edit.at_s or 0 for edit in result.annotations.edits.swallows}
@@ -114,4 +114,5 @@ def run(
             write(analysis, annotations, report, out, waveform),
             corrections=corrections_used(request, notes),
             onsets_s=onsets_s,
+            has_exact_waveform=bool(planned and planned.is_exact),
         )

@@ -27,7 +27,7 @@ from worker.filing.claims import copies_of
 from worker.filing.requests import offered_notes, origin_of, request_for, with_defaults
 from worker.pipeline.load import is_dicom, load_recording
 from worker.pipeline.request import Outputs, Request
-from worker.queues.stored_annotations import StoredAnnotations
+from worker.queues.stored_annotations import CONVERTED, StoredAnnotations
 from worker.reports.keeping import ARCHIVED_PICTURE
 from worker.reports.numbering import numbering_of
 from worker.settings import Folder, Sender
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 NOTICE_ATTEMPTS = 2
 _QUOTATION = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)""")
-BEST_FRAME, CONVERTED = "junction.json", "converted.dcm"
+BEST_FRAME = "junction.json"
 
 
 @dataclass(frozen=True)
@@ -81,9 +81,10 @@ def _summary(analysis: Analysis | Estimate) -> Summary:
 def reported(outputs: Outputs, archived: Sequence[Path], found: Analysis | Estimate, kind: ReportKind) -> Outcome:
     edition = found.provenance.edition if isinstance(found, Analysis) else found.edition
     number = edition.number if kind in VERSIONS else 0
+    summary = _summary(found).model_copy(update={"has_exact_waveform": outputs.has_exact_waveform})
     return Outcome(
         Move.REPORT,
-        report=Report(kind=kind, number=number, fingerprint=outputs.fingerprint, summary=_summary(found)),
+        report=Report(kind=kind, number=number, fingerprint=outputs.fingerprint, summary=summary),
         dicom=(*archived, *outputs.dicom),
         has_values=isinstance(found, Analysis) and found.identity.identified,
         unused_notes=outputs.unused_notes,
@@ -173,8 +174,9 @@ class Attempt:
 
     def for_reading(self) -> Request:
         """From the stored files as they are, since nothing is going to be sent."""
-        is_waveform = is_dicom(self.request.sources[0])
-        request = with_defaults(self.request, self.origin, is_waveform=is_waveform)
+        sources = (self.annotations.waveform,) if self.annotations.waveform else self.request.sources
+        is_waveform = is_dicom(sources[0])
+        request = with_defaults(replace(self.request, sources=sources), self.origin, is_waveform=is_waveform)
         cautions = self.cautions if is_waveform and not self.is_waveform else ()
         request = replace(request, identity=Identity(), filed_as=self.identity, cautions=cautions, admit=None)
         return self.annotations.for_reading(request, self.settings.analysis, self.out, self.progress)
@@ -197,7 +199,10 @@ class Attempt:
         if stale or self.withdrawals:
             self._assigned_copy(path, self.sources[0]).replace(path)
         self.archived = (path,)
-        return replace(request, sources=self.archived, identity=Identity(), admit=None, cautions=cautions)
+        # Annotations that were found in the text have another digest, if it held "-0.00" or was rounded.
+        return replace(
+            request, sources=self.archived, identity=Identity(), admit=None, cautions=cautions, vouched_for=True
+        )
 
     def _assigned_copy(self, source: Path, file: File) -> Path:
         path = self.out / f"assigned-{file.id}.dcm"

@@ -51,5 +51,5 @@ class Transport(virtual.Transport):  # type: ignore[misc]
     Channel = FileChannel
     driver_type = driver_name = "folder"
     default_port = 0
-    polling_interval = 0.1
+    polling_interval = 0.04
     connection_errors = (*virtual.Transport.connection_errors, OSError)

@@ -43,7 +43,7 @@ from worker.store.schema import Job
 
 log = logging.getLogger(__name__)
 
-SWEEP_S, CATCH_UP_S, RETENTION_S = 0.25, 60, 600
+ANNOUNCE_S, SWEEP_S, CATCH_UP_S, RETENTION_S = 0.1, 0.5, 60, 600
 GRACE_S = 3
 """Work that takes longer after a stop signal is handed back to the queue."""
 
@@ -79,7 +79,7 @@ class _Worker:
     def _start_loops(self) -> None:
         store = self.store
         repeat(partial(sweep, store), SWEEP_S, self.stop, "sweeper")
-        repeat(self._announce, SWEEP_S, self.stop, "broker")
+        repeat(self._announce, ANNOUNCE_S, self.stop, "broker")
         if self.queue is ANALYSIS:
             return  # Its heartbeat comes from the process that holds the model.
         detail = f"{self.slots} at a time"

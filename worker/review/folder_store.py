@@ -107,6 +107,9 @@ class FolderReviewStore:
             key_of(file.recording_digest, identity.patient_id, identity.issuer), 0, len(file.signed), signed
         )
 
+    def require_readable(self) -> None:
+        """Nothing withdraws a study in a folder."""
+
     def draft(self) -> tuple[Analysis, Sequence[Path]] | None:
         return self._draft, ()
 

@@ -113,7 +113,7 @@ class OpenStudy:
             }
 
     def shown(self) -> Result:
-        self.reviews.status()  # It refuses once the study is withdrawn.
+        self.reviews.require_readable()
         return self.session.shown or self.analysed()
 
     def analysed(self) -> Result:
@@ -139,7 +139,7 @@ class OpenStudy:
         return preview
 
     def preview(self, login: str, token: str) -> Preview:
-        self.reviews.status()
+        self.reviews.require_readable()
         if not (preview := self._previews.get(login)) or preview.token != token:
             raise Conflict(Message("reading-preview-gone"))
         return preview

@@ -22,7 +22,8 @@ _MOST_SAMPLES = 1 << 15
 class PressureSource:
     def __init__(self, recording: Recording | None, coarse: Coarse | None, draft: Analysis | None = None) -> None:
         """Until the repaired signal is ready, wide tiles come from the `draft`'s overview."""
-        self.recording, self.coarse, self._draft = recording, coarse, draft
+        self.recording, self.coarse = recording, coarse
+        self._overview = draft and (draft.overview.mmhg(), draft.overview.rate_hz)
         self.name = secrets.token_hex(4)
         """Tiles of two sources must not be mixed."""
         rate_hz = recording.rate_hz if recording else COARSE_HZ
@@ -43,8 +44,9 @@ class PressureSource:
         edges_s = (index * TILE_ROWS + np.arange(TILE_ROWS + 1)) * self.step_s * (1 << level)
         if self.coarse:
             return _packed(_means(self.coarse.mmhg, edges_s * COARSE_HZ))
-        assert self._draft
-        return _packed(_means(self._draft.overview.mmhg(), edges_s * self._draft.overview.rate_hz))
+        assert self._overview
+        mmhg, rate_hz = self._overview
+        return _packed(_means(mmhg, edges_s * rate_hz))
 
     def thumbnails(self, onsets_s: Sequence[float]) -> bytes:
         assert self.coarse

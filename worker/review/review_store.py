@@ -92,6 +92,9 @@ class ReviewStore(Protocol):
 
     def status(self) -> ReviewStatus: ...
 
+    def require_readable(self) -> None:
+        """Refuses, as `status` does, once the study is withdrawn. It is much quicker."""
+
     def draft(self) -> tuple[Analysis, Sequence[Path]] | None:
         """The last report's analysis, with its waveforms if it has any, when they can be opened at once."""
 

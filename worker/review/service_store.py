@@ -17,8 +17,9 @@ from worker.filing.merges import follow_archive
 from worker.filing.requests import inputs_of
 from worker.peers.orders import in_words
 from worker.pipeline.request import Progress
-from worker.queues.attempts import CONVERTED, Attempt, reported
+from worker.queues.attempts import Attempt, reported
 from worker.queues.outcomes import is_outdated, keep_outcome
+from worker.queues.stored_annotations import CONVERTED, WAVEFORM
 from worker.reports.fetch_back import fetch_back
 from worker.reports.keeping import OutputFiles
 from worker.reports.numbering import numbering_of
@@ -80,6 +81,10 @@ class ServiceReviewStore:
         with self.store.read() as db:
             return self._status(db)
 
+    def require_readable(self) -> None:
+        with self.store.read() as db:
+            self._report(db)
+
     def _status(self, db: Session) -> ReviewStatus:
         report = self._report(db)
         case, signed = report.case, signed_report(report.case)
@@ -107,7 +112,7 @@ class ServiceReviewStore:
             sources = [self.store.folder.root / file.path for file in case.current("source")]
             if report is not case.jobs[-1].report or not (folder / "analysis.json").exists():
                 return None
-        converted = [path for name in ("dicom/waveform.dcm", CONVERTED) if (path := folder / name).exists()]
+        converted = [path for name in (WAVEFORM, CONVERTED) if (path := folder / name).exists()]
         waveforms = sources if case.kind == "waveform" else converted
         return Analysis.load(folder / "analysis.json"), waveforms if all(map(Path.exists, waveforms)) else []
 

@@ -51,7 +51,9 @@ class _Engine:
         request = replace(request, start=start or request.start)
         self._recording = load_recording(request, self._settings)
         notes = read_notes(request, self._recording, self._settings)
-        self._analyser = Analyser(self._recording, self._settings, notes, request.annotations)
+        self._analyser = Analyser(
+            self._recording, self._settings, notes, request.annotations, vouched_for=request.vouched_for
+        )
         if stored and request.annotations and not request.remarks:  # A remark says that they were found later.
             self._analyser.reuse(stored)
         self.draft, self._notes = analyse_with_what_fits(request, self._recording, self._settings, notes, self._draft)

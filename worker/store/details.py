@@ -22,6 +22,8 @@ class Summary(Worded):
     priors: tuple[str, ...] | None = None
     """The fingerprints of the earlier studies that it quotes. Releases before 0.4 did not keep them."""
     priors_complete: bool = True
+    has_exact_waveform: bool = False
+    """Its waveform has every value of the export, and so can be read in that one's place."""
 
     def as_signed(self, reading: Reading) -> Self:
         """With the signer's diagnosis in place of the software's."""

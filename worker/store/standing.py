@@ -1,5 +1,7 @@
 """Which report of a recording stands. The archive, the health record, priors, the viewer and evidence all ask here."""
 
+from functools import cache
+
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session, aliased, object_session
 
@@ -7,6 +9,7 @@ from worker.store.schema import Case, Report
 from worker.store.states import VERSIONS, ReportKind
 
 
+@cache
 def standing_reports() -> "Select[Report]":
     """Each recording's last signed report, or else its last draft, unless that was withdrawn or never left.
 
@@ -33,6 +36,7 @@ def signed_report(case: Case) -> Report | None:
     return report if report and report.kind == ReportKind.SIGNED else None
 
 
+@cache
 def waiting_amendment_id() -> ColumnElement[int]:
     """For a query of standing reports: the last unsigned version that was made after it. NULL if there is none.
 

@@ -20,7 +20,7 @@ from worker.review.review_store import Conflict, NoSuchStudy, OtherStudy, Unavai
 from worker.store.folder import is_lack_of_space
 from worker.web.directory import DirectoryDown
 from worker.web.logins import LockedOut
-from worker.web.site import Site
+from worker.web.site import STATIC_FOLDER, Site
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,8 @@ def guarded_app(site: Site) -> FastAPI:
     # FastAPI silences this around its own code, which fails while another thread imports the analysis.
     warnings.filterwarnings("ignore", "The 'alias' attribute", module="pydantic")
     app = FastAPI(openapi_url=None, redirect_slashes=False)
-    app.mount("/static", StaticFiles(packages=[("worker.web", "static")]))
+    for path in (site.static, "/static"):
+        app.mount(path, StaticFiles(directory=STATIC_FOLDER))
 
     @app.middleware("http")
     async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -61,7 +62,7 @@ def guarded_app(site: Site) -> FastAPI:
             log.exception("a request failed")
             response = _refused(site, request, *_explained(error))
         response.headers.update(HEADERS)
-        response.headers["Cache-Control"] = "no-cache" if request.scope["path"].startswith("/static/") else "no-store"
+        response.headers["Cache-Control"] = _caching(site, request.scope["path"], response)
         return response
 
     @app.exception_handler(HTTPException)
@@ -91,6 +92,12 @@ def guarded_app(site: Site) -> FastAPI:
         return Response(status_code=204)
 
     return app
+
+
+def _caching(site: Site, path: str, response: Response) -> str:
+    if path.startswith(f"{site.static}/") and response.status_code < 400:
+        return "max-age=31536000, immutable"
+    return "no-cache" if path.startswith("/static/") else "no-store"
 
 
 def _is_a_persons(request: Request) -> bool:

@@ -1,7 +1,9 @@
 """What every page needs: the logins and the templates."""
 
+import hashlib
 import hmac
 import time
+from pathlib import Path
 from typing import Any
 
 from fastapi import Request, Response
@@ -16,6 +18,8 @@ from worker.jobs.views import clock
 from worker.review.names import clinical_name
 from worker.web.logins import Login, Logins
 
+STATIC_FOLDER = Path(__file__).with_name("static")
+
 
 def address_of(request: Request) -> str:
     return request.client.host if request.client else ""
@@ -27,6 +31,9 @@ class Site:
         self.name, self.language, self.logins, self.local = report.site_name, report.language, logins, local
         self.cookie = f"deglut_{port}"
         """A browser sends a host's cookies to all its ports."""
+        content = b"".join(path.read_bytes() for path in sorted(STATIC_FOLDER.rglob("*.*")))
+        self.static = f"/static/{hashlib.sha256(content).hexdigest()[:12]}"
+        """The address changes with the files, so a browser can keep the viewer's three dozen without asking."""
         self.templates = Environment(
             loader=PackageLoader("worker.web"),
             autoescape=True,
@@ -36,7 +43,7 @@ class Site:
             finalize=lambda value: translate(value) if isinstance(value, Message) else value,
         )
         self.templates.filters.update(in_short=in_short, worded=translate)
-        self.templates.globals.update(say=say, clinical_name=clinical_name)
+        self.templates.globals.update(say=say, clinical_name=clinical_name, static=self.static)
 
     def worded(self, text: str) -> str:
         """As a sentence in the site's language."""

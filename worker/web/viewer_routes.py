@@ -1,6 +1,5 @@
 """The viewer's page, and what it asks for."""
 
-from importlib.resources import files
 from typing import Annotated, Any
 
 from fastapi import APIRouter, BackgroundTasks, Body, Depends, Header, HTTPException, Path, Request, Response
@@ -20,7 +19,7 @@ from worker.review.review_store import Span
 from worker.settings import PERSON_NAME
 from worker.web.guard import MAX_LOGIN_BYTES
 from worker.web.logins import Login
-from worker.web.site import Site, address_of
+from worker.web.site import STATIC_FOLDER, Site, address_of
 
 MOST_THUMBNAILS, MOST_SPANS = 200, 1000
 Text = Annotated[str, Body()]
@@ -40,7 +39,7 @@ LOOK = {
 _MODULES = sorted(
     f"{folder}/{file.name}"
     for folder in ("data", "plot", "panels")
-    for file in (files("worker.web") / "static" / "viewer" / folder).iterdir()
+    for file in (STATIC_FOLDER / "viewer" / folder).iterdir()
     if file.name.endswith(".js")
 )
 

@@ -118,7 +118,8 @@ def _signal_and_landmarks(
         if found.swallows and all(getattr(earlier, name) == getattr(edits, name) for name in _SIGNAL_EDITS):
             return study.signal, study.annotations.epochs
         known = {name: getattr(found.repairs, name) for name in ("turned_over", "order_note", "unfamiliar")}
-        checked = check_signal(recording, coarsen(recording), Repairs(**known), edits.excluded, edits.ignored_sensors)
+        coarse = coarsen(recording, with_digest=False)
+        checked = check_signal(recording, coarse, Repairs(**known), edits.excluded, edits.ignored_sensors)
         located, _ = find_anatomy(checked, onsets_s, periods, correct_drift=edits.drift_correction)
         return located.signal, located.anatomy.epochs
     repairs = with_stretches(found.repairs, edits.excluded)

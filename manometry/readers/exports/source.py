@@ -15,7 +15,7 @@ from manometry.messages import Message
 from manometry.model.errors import Refusal
 from manometry.readers.tables import OTHER_FORMATS, ZIP_MAGIC, decode, encoding_of, workbook_rows
 
-BLOCK_BYTES = 1 << 23
+BLOCK_BYTES = 1 << 24
 HEAD_BYTES, TAIL_BYTES = 1 << 18, 1 << 16
 _ANY_BYTES = "latin_1"
 """Every byte is a character in this encoding, so all bytes pass through it unchanged."""
