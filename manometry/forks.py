@@ -22,6 +22,8 @@ Result = TypeVar("Result")
 
 EPOCHS_PER_FORK, SWALLOWS_PER_FORK = 8, 80
 """Ours: finding in so many epochs, or measuring so many swallows, takes the 30 ms that a copy costs."""
+_MOST_PROCESSES = 8
+"""Ours: a further one would save less time than it takes to start, and each adds memory."""
 _MOST_BATCHES = 256
 """So that one byte names a batch, and a read from a pipe hands it to exactly one process."""
 _LENGTH_BYTES = 8
@@ -39,7 +41,7 @@ def in_forks(work: Callable[[Item], Result], items: Sequence[Item], *, least_eac
     `least_each` items are worth a process. The first item is always the caller's. Whatever a copy has not finished is
     done here, so an error is raised as usual, and a copy that is killed loses nothing.
     """
-    if len(items) < 2 * least_each or (count := min(core_count(), len(items) // least_each)) < 2 or not can_fork():
+    if (count := min(len(items) // least_each, core_count(), _MOST_PROCESSES)) < 2 or not can_fork():
         return [*map(work, items)]
     size = -(-len(items) // _MOST_BATCHES)
     batches = [items[first : first + size] for first in range(0, len(items), size)]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Playwright, sync_playwright
 
 from benchmarks.speed.commands import Figures, environment
 from benchmarks.speed.inputs import PATIENTS, SIZES, Inputs
@@ -86,8 +86,8 @@ def _until_archived(service: Service, door: str, size: str, began: float) -> Fig
 
 
 def folder(tree: Path, inputs: Inputs) -> Figures:
-    """From the moment that the file is quiet."""
-    with _serving(tree, inputs) as service:
+    """From the moment that the file is quiet. The day is then opened in the viewer, edited and signed."""
+    with _serving(tree, inputs) as service, sync_playwright() as playwright:
         for size in ("first", *SIZES):
             who = patient(PATIENTS[size])
             service.worklist.add(who.accession, who.patient_id, who.patient_name, day=date.today())
@@ -96,6 +96,14 @@ def folder(tree: Path, inputs: Inputs) -> Figures:
             began = time.perf_counter()
             copy.rename(service.exports / f"{who.accession}_{who.patient_id}.txt")
             yield from _until_archived(service, "Export folder", size, began)
+        for name, value in _review(_logged_in(playwright, service), service, "large"):
+            yield name.replace("large", "large export"), value
+
+
+def _logged_in(playwright: Playwright, service: Service) -> Page:
+    page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    log_in(page, service)
+    return page
 
 
 def c_store(tree: Path, inputs: Inputs) -> Figures:
@@ -105,8 +113,7 @@ def c_store(tree: Path, inputs: Inputs) -> Figures:
             path, began = inputs.waveform(size), time.perf_counter()
             assert acknowledged(storescu(service.port, path))
             yield from _until_archived(service, "C-STORE", size, began)
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        log_in(page, service)
+        page = _logged_in(playwright, service)
         for size in SIZES:
             yield from _review(page, service, size)
 

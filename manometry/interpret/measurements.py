@@ -68,9 +68,10 @@ def measure_study(
         place = {"context": context_at(protocol.periods, periods, mark.onset_s), "cluster": clusters.get(mark.id)}
         return swallow.model_copy(update=place | {"step": step, "position": position, "step_number": number})
 
-    # After an edit, few are left to measure.
-    least_each = len(annotations.swallows) + 1 if earlier else SWALLOWS_PER_FORK
-    swallows = {each.id: each for each in in_forks(swallow_of, annotations.swallows, least_each=least_each)}
+    # After an edit, most are taken over, which is quicker than fetching them from a copy of the process.
+    marks = annotations.swallows
+    measured = map(swallow_of, marks) if earlier else in_forks(swallow_of, marks, least_each=SWALLOWS_PER_FORK)
+    swallows = {swallow.id: swallow for swallow in measured}
     events = [
         (
             old_events.get(id(mark))

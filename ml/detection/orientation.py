@@ -13,6 +13,7 @@ from ml.detection.detector import Detector
 
 _PIECES, _PIECE_ROWS = 16, 120 * COARSE_HZ
 _CONFIDENT = 0.8
+_FEWEST_TO_OVERRULE = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +27,11 @@ class Oriented:
 def orient(recording: Recording, coarse: Coarse, detector: Detector) -> Oriented:
     """The swallows decide when the format does not say, and overrule it only when they leave no doubt."""
     sample = _sample(coarse)
-    downwards, upwards = (_confident_swallows(recording, mmhg, detector) for mmhg in (sample, sample[:, ::-1]))
-    needed = 3 * downwards + 2 if recording.order_known else downwards + 0.5
+    upwards = _confident_swallows(recording, sample[:, ::-1], detector)
+    if recording.order_known and upwards < _FEWEST_TO_OVERRULE:
+        return Oriented(recording, coarse)
+    downwards = _confident_swallows(recording, sample, detector)
+    needed = 3 * downwards + _FEWEST_TO_OVERRULE if recording.order_known else downwards + 0.5
     if upwards < needed:
         undecided = not recording.order_known and downwards <= upwards
         return Oriented(recording, coarse, Message("signal-order-assumed") if undecided else None)

@@ -26,7 +26,6 @@ from worker.pipeline.request import Found, Outputs, Progress, Request
 from worker.pipeline.review import reviewed, with_status
 from worker.pipeline.write import with_waveform, write
 
-_GC_THRESHOLD = 50_000
 _thread_pools = cache(ThreadpoolController)
 
 
@@ -42,17 +41,18 @@ def warm_up(settings: AnalysisSettings) -> str:
 
 @contextmanager
 def _set_for_speed() -> Iterator[None]:
-    """At Python's usual threshold, looking for cycles takes a sixth of a crowded day's analysis.
+    """Looking for cycles would take a sixth of a crowded day's analysis, and free little.
 
     After each matrix product, the threads of BLAS would spin on the cores that our own work needs.
     """
-    before = gc.get_threshold()
-    gc.set_threshold(max(before[0], _GC_THRESHOLD) if before[0] else 0)
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         with _thread_pools().limit(limits=1, user_api="blas"):
             yield
     finally:
-        gc.set_threshold(*before)
+        if was_collecting:
+            gc.enable()
 
 
 @_set_for_speed()

@@ -1,5 +1,7 @@
 """Where signing, withdrawal, late input, priors and restores cross: against Orthanc and an HL7 listener."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +15,9 @@ from dicom_bridge.objects.uids import derived_uid
 from manometry.model.corrections import Corrections
 from manometry.model.errors import Refusal
 from manometry.model.recording import Marker
+from manometry.readers.exports import read_export
 from tests.commands import run_deglut
+from tests.export_folder import Site, export_bytes
 from tests.health_record import HealthRecord
 from tests.hospital import edit, history, last_report, modify_study, move_study, opened, series_of, sign
 from tests.peers import Orthanc, http
@@ -34,6 +38,7 @@ from worker.jobs import actions, assignment
 from worker.jobs.reruns import rerun
 from worker.jobs.restore import hold_unfinished
 from worker.jobs.withdrawal import withdraw
+from worker.pipeline import load
 from worker.queues.retention import apply_retention
 from worker.review.reading_list import list_studies
 from worker.review.review_store import Conflict, NoSuchStudy
@@ -252,6 +257,63 @@ def test_a_refiled_study_that_is_fetched_back_is_read_and_signed_without_the_det
     config = write_settings(tmp_path, archive=orthanc.settings, ehr=ehr.settings)
     subprocess.run([sys.executable, "-c", READ_IN_A_NEW_PROCESS, config], check=True)
     assert last_report(store)[0].signature and results(ehr) == [(BO.patient_id, BO.accession, "F")]
+
+
+@pytest.mark.parametrize(("cell", "is_exact"), [(b"-0.00", True), (b"0.012345", False)])
+def test_an_export_is_read_from_its_exact_waveform_and_also_once_only_the_archive_has_it(
+    orthanc, tmp_path, monkeypatch, cell, is_exact
+):
+    """Neither cell comes back from a waveform with the same bits."""
+    site, parsed = Site(tmp_path, {"archive": orthanc.settings}), []
+    text, count = re.subn(rb"(?<=\t) *0\.0\d\b", cell, export_bytes(tmp_path))
+    site.write("study.txt", text)
+    site.look()
+    assignment.assign(store := site.store, 1, ANN, "test")
+    draft, _ = last_report(store)
+    monkeypatch.setattr(load, "read_export", lambda *own, **named: parsed.append(own) or read_export(*own, **named))
+    with opened(store) as study:
+        assert study.analysed().analysis.swallows == draft.swallows
+    assert count and len(parsed) == (not is_exact)
+
+    remove_by_retention(store)
+    assert jobs_of(store)[0].case.purged_at
+    sign(store, "Fetched back")
+    signed, _ = last_report(store)
+    assert signed.signature and signed.provenance.recording_digest == draft.provenance.recording_digest
+    assert [each.dci for each in signed.swallows] == pytest.approx([each.dci for each in draft.swallows], abs=1)
+
+
+def test_a_signature_does_not_send_the_waveform_again_but_a_rerun_does(tmp_path):
+    with ScriptedArchive() as archive:
+        store = open_store(tmp_path, archive=archive.settings | {"query": False})
+        arrive(store, waveform(tmp_path, ANN))
+        work_off(store)
+        rerun(store, 1, "it", history("opioids: no"), Options())
+        work_off(store)
+        sign(store, "Signed")
+        assert work_off(store) == ["delivered"] * 3
+    sent = [each.Modality for each in archive.stored if each.Modality != "OT"]
+    assert sent == ["DOC", "RESP", "SR", "DOC", "RESP", "SR", "DOC", "SR"]
+
+
+def test_a_signature_brings_the_waveform_that_the_archive_has_not_taken(tmp_path):
+    with ScriptedArchive() as archive:
+        archive.answer = lambda dataset: 0xA700 * (dataset.Modality == "RESP")
+        store = open_store(tmp_path, archive=archive.settings | {"query": False})
+        arrive(store, waveform(tmp_path, ANN))
+        work_off(store)
+        archive.answer = lambda dataset: 0
+        sign(store, "Signed")
+        work_off(store)
+    assert [each.Modality for each in archive.stored[-3:]] == ["DOC", "RESP", "SR"]
+
+
+def test_a_worker_forks_while_it_renews_its_lease(orthanc, tmp_path, monkeypatch, three_cores):
+    forks, fork = [], os.fork
+    monkeypatch.setattr(os, "fork", lambda: forks.append(None) or fork())
+    store = open_store(tmp_path, archive=orthanc.settings)
+    arrive(store, waveform(tmp_path, ANN))
+    assert work_off(store) == ["delivered"] and len(forks) == 2
 
 
 def test_a_new_detector_does_not_change_a_signed_study(store, monkeypatch):

@@ -299,6 +299,18 @@ def test_without_a_login_no_page_shows_a_patient_and_no_password_opens_one(witho
     assert http("POST", f"{monitor.url}/queues/analysis/pause").status_code == 403
 
 
+def test_a_browser_may_keep_only_the_files_whose_address_changes_with_them(without_login):
+    page = without_login.get("/")
+    [address] = re.findall(r'"(/static/[0-9a-f]{12}/style.css)"', page.text)
+    answers = [page, *map(without_login.get, (address, "/static/style.css", address + "x"))]
+    assert [(each.status_code, each.headers["Cache-Control"]) for each in answers] == [
+        (200, "no-store"),
+        (200, "max-age=31536000, immutable"),
+        (200, "no-cache"),
+        (404, "no-cache"),
+    ]
+
+
 def test_metrics(without_login):
     families = list(text_string_to_metric_families(without_login.get("/metrics").text))
     assert all(family.name.startswith("deglut_") for family in families)
