@@ -46,7 +46,9 @@ class Site:
         analysis, delivery = ("work", "--queue", "analysis"), ("work", "--queue", "delivery")
         roles = {"listener": ("listen",), "analysis 1": analysis, "analysis 2": analysis, "delivery": delivery}
         for name, arguments in roles.items():
-            self.victims[name] = stack.enter_context(Role(folder, *arguments, "--config", config))
+            # With two cores a worker forks, so a kill can also meet that.
+            role = Role(folder, *arguments, "--config", config, environment={"OMP_NUM_THREADS": "2"})
+            self.victims[name] = stack.enter_context(role)
 
     def revive(self):
         """As systemd or Docker would."""

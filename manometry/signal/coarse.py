@@ -10,7 +10,7 @@ import numpy as np
 from manometry.cores import on_all_cores
 from manometry.model.base import Floats, Indices, Pressure
 from manometry.model.recording import CHUNK_SAMPLES, Recording, read_through
-from manometry.signal.glitches import blank_impossible, bridge, has_impossible
+from manometry.signal.glitches import GLITCH, blank_impossible, bridge, has_impossible
 from manometry.signal.runs import runs
 
 COARSE_HZ = 10
@@ -57,12 +57,9 @@ def coarsen(recording: Recording, *, with_digest: bool = True) -> Coarse:
         starts = starts_of(place * chunk_rows + np.arange(len(rows)))
         # At an odd rate, the last row may take in the next chunk's first sample.
         if starts[-1] + width - starts[0] > len(chunk) or has_impossible(chunk):
-            chunk = recording.read(starts[0], starts[-1] + width)
-            if (impossible := blank_impossible(chunk)) is not None:
-                glitches_s = [
-                    (starts[0] + at) / recording.rate_hz for at, _ in runs(np.asarray(impossible.any(axis=1)))
-                ]
-                bridge(chunk, recording.rate_hz)
+            chunk, glitches = _without_glitches(recording, starts[0], starts[-1] + width)
+            stop = firsts[place + 1] if place + 1 < len(firsts) else recording.sample_count
+            glitches_s = [at / recording.rate_hz for at in glitches if firsts[place] <= at < stop]
         if per_row != width:
             chunk = chunk[(starts[:, None] - starts[0] + np.arange(width)).ravel()]
         rows[:] = average_rows(chunk, width)[: len(rows)]
@@ -71,6 +68,19 @@ def coarsen(recording: Recording, *, with_digest: bool = True) -> Coarse:
     firsts = starts_of(np.arange(0, len(mmhg), chunk_rows)).tolist()
     glitches_s = read_through(fill, recording.samples, firsts, with_digest=with_digest) if firsts else []
     return Coarse(mmhg, recording.depths_cm, tuple(chain(*glitches_s)))
+
+
+def _without_glitches(recording: Recording, start: int, stop: int) -> tuple[Pressure, list[int]]:
+    """Also return where each glitch began. It reads on past both ends, so that they leave no mark."""
+    margin = round(GLITCH.longest_s * recording.rate_hz) + 1
+    first = max(start - margin, 0)
+    mmhg, glitches = recording.read(first, min(stop + margin, recording.sample_count)), []
+    if (impossible := blank_impossible(mmhg)) is not None:
+        glitches = [first + at for at, _ in runs(np.asarray(impossible.any(axis=1)))]
+        gaps = np.isnan(mmhg) & ~impossible
+        bridge(mmhg, recording.rate_hz)
+        mmhg[gaps] = np.nan
+    return mmhg[start - first : stop - first], glitches
 
 
 def average_rows(mmhg: Pressure, width: int) -> Pressure:

@@ -1,6 +1,7 @@
 """The one pass over a recording gives its means at 10 Hz and its digest."""
 
 import hashlib
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given
@@ -36,3 +37,16 @@ def test_each_sample_is_read_once():
     recording = Recording(samples := Counted(np.zeros((20_003, 4), np.float32)), 50)
     assert len(coarsen(recording).mmhg) == 4000 and recording.digest
     assert sum(samples.rows_read) == 20_003
+
+
+@given(st.sampled_from([10, 33.3, 50]), st.lists(st.tuples(st.integers(0, 590), st.integers(1, 40)), max_size=4))
+def test_a_glitch_is_counted_and_bridged_alike_wherever_the_chunks_end(rate_hz, glitches):
+    values = np.random.default_rng(0).normal(20, 10, (700, 4)).astype(np.float32)
+    values[301:303, 1] = np.nan
+    for start, length in glitches:
+        values[start : start + length, 0] = 32767
+    whole = coarsen(Recording(ArraySamples(values), rate_hz))
+    with patch("manometry.signal.coarse.CHUNK_SAMPLES", 30):
+        chunked = coarsen(Recording(ArraySamples(values), rate_hz))
+    assert chunked.glitches_s == whole.glitches_s and bool(whole.glitches_s) == bool(glitches)
+    np.testing.assert_allclose(chunked.mmhg, whole.mmhg, atol=1e-4)

@@ -24,10 +24,10 @@ from manometry.model.results.screenshot import Estimate
 from manometry.model.review import Review
 from worker.filing.admission import NeedsAPerson, check_files, check_samples
 from worker.filing.claims import copies_of
-from worker.filing.requests import offered_notes, origin_of, request_for, with_defaults
+from worker.filing.requests import inputs_of, offered_notes, origin_of, request_for, with_defaults
 from worker.pipeline.load import is_dicom, load_recording
 from worker.pipeline.request import Outputs, Request
-from worker.queues.stored_annotations import CONVERTED, StoredAnnotations
+from worker.queues.stored_annotations import StoredAnnotations
 from worker.reports.keeping import ARCHIVED_PICTURE
 from worker.reports.numbering import numbering_of
 from worker.settings import Folder, Sender
@@ -35,7 +35,7 @@ from worker.store.database import Store
 from worker.store.details import Summary
 from worker.store.folder import is_lack_of_space
 from worker.store.ledger import identity_key
-from worker.store.schema import File, Job, Report
+from worker.store.schema import Case, File, Job, Report
 from worker.store.states import VERSIONS, Move, ReportKind
 
 if TYPE_CHECKING:
@@ -45,6 +45,8 @@ if TYPE_CHECKING:
 NOTICE_ATTEMPTS = 2
 _QUOTATION = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)""")
 BEST_FRAME = "junction.json"
+CONVERTED, WAVEFORM = "converted.dcm", "dicom/waveform.dcm"
+"""An export as a waveform, in a report's folder. A report was made from the first, or else wrote the second."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,20 @@ def reported(outputs: Outputs, archived: Sequence[Path], found: Analysis | Estim
     )
 
 
+def _stand_in(store: Store, case: Case) -> Path | None:
+    """A waveform that says all that an export says, and is much quicker to read.
+
+    It holds the settings of its day, and a later version's may also hold a reader's start time.
+    """
+    key = inputs_of(store.settings, case).key
+    for draft in case.reports:
+        if draft.kind == ReportKind.DRAFT and draft.folder and draft.inputs and draft.inputs.key == key:
+            for name in (CONVERTED, WAVEFORM)[: 1 + draft.summary.has_exact_waveform]:
+                if (path := store.folder.root / draft.folder / name).exists():
+                    return path
+    return None
+
+
 class Attempt:
     def __init__(self, db: Session, store: Store, job: Job, out: Path, progress: Callable[[str], None]) -> None:
         case = job.case
@@ -108,6 +124,7 @@ class Attempt:
         self.origin = origin_of(store.settings, case)
         self.priors: PriorFinder | None = None
         self.annotations = StoredAnnotations.of(store, case)
+        self.stand_in = _stand_in(store, case)
         told = [report.summary.cautions for each in (*case.former, case) for report in each.reports]
         self.cautions = next(filter(None, reversed(told)), ())
         # After a signature, every later version keeps the reader's edits, and is an amendment.
@@ -174,7 +191,7 @@ class Attempt:
 
     def for_reading(self) -> Request:
         """From the stored files as they are, since nothing is going to be sent."""
-        sources = (self.annotations.waveform,) if self.annotations.waveform else self.request.sources
+        sources = (self.stand_in,) if self.stand_in else self.request.sources
         is_waveform = is_dicom(sources[0])
         request = with_defaults(replace(self.request, sources=sources), self.origin, is_waveform=is_waveform)
         cautions = self.cautions if is_waveform and not self.is_waveform else ()

@@ -4,10 +4,6 @@ import logging
 import time
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
-
-from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from dicom_bridge.network.commitment import new_transaction_uid, request_commitment
 from dicom_bridge.network.peers import NoReceipt, PeerError
@@ -24,8 +20,8 @@ from worker.settings import EHR, Destination, Ehr
 from worker.store.database import Store
 from worker.store.leases import DELIVERY, Lease, claim, fail_delivery, renewed
 from worker.store.ledger import identity_key, move
-from worker.store.schema import Delivery, File
-from worker.store.states import UNFINISHED, Move, ReportKind, State
+from worker.store.schema import Delivery
+from worker.store.states import UNFINISHED, Move, ReportKind
 
 log = logging.getLogger(__name__)
 
@@ -95,18 +91,6 @@ def _require_same_study(store: Store, filed: Identity, *, by_accession: bool, mu
         raise PeerError(cause, permanent=True)
 
 
-def _acknowledged_earlier(db: Session, delivery: Delivery) -> set[str]:
-    """The UIDs that a signed report need not bring again. A day's waveform would hold up its SR and the archive.
-
-    A rerun sends everything, and so does a further attempt, as when the archive has not committed the waveform.
-    """
-    if delivery.report.kind != ReportKind.SIGNED or delivery.attempts > 1 or delivery.stored:
-        return set()
-    earlier = (each for each in delivery.report.case.deliveries if each.destination == delivery.destination)
-    paths = [path for each in earlier if each.state == State.STORED and each is not delivery for path in each.stored]
-    return set(db.scalars(select(File.sop_uid).where(File.case_id == delivery.report.case_id, File.path.in_(paths))))
-
-
 def _attempt(store: Store, lease: Lease, errors: list[Refusal]) -> None:
     with store.read() as db:
         delivery = db.get_one(Delivery, lease.work_id)
@@ -114,7 +98,6 @@ def _attempt(store: Store, lease: Lease, errors: list[Refusal]) -> None:
         is_withdrawal = report.kind == ReportKind.WITHDRAWAL
         filed = case.identity if case.in_archive and not is_withdrawal and not delivery.stored else None
         is_later = report is not case.reports[0]
-        acknowledged = _acknowledged_earlier(db, delivery)
     if not is_withdrawal and identity_key(report.identity) != identity_key(case.identity):
         raise PeerError(
             "its patient has changed since it was made; dismiss it, and use a later version", permanent=True
@@ -138,9 +121,7 @@ def _attempt(store: Store, lease: Lease, errors: list[Refusal]) -> None:
     later = (COMPREHENSIVE_SR,) if delivery.attempts % 2 else ()
     todo.sort(key=lambda file: (file.sop_class in later, file.sop_class.startswith(WAVEFORM_ROOT)))
     title = store.settings.listener.ae_title
-    there = [file for file in todo if file.sop_class in WAVEFORM_CLASSES and file.sop_uid in acknowledged]
-    todo = [file for file in todo if file not in there]
-    for file, error in chain(((file, None) for file in there), _send(todo, target, title) if todo else ()):
+    for file, error in _send(todo, target, title) if todo else ():
         if error:
             errors.append(error)
             continue

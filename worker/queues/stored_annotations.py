@@ -15,9 +15,6 @@ from worker.store.folder import sync
 from worker.store.schema import Case, Report
 from worker.store.standing import standing_report, waiting_amendment
 
-CONVERTED, WAVEFORM = "converted.dcm", "dicom/waveform.dcm"
-"""An export as a waveform, in a report's folder. A report was made from the first, or else wrote the second."""
-
 
 def annotated_reports(case: Case) -> list[Report]:
     """The report that stands, and the amendment that waits behind it. The one that a reader opens comes first."""
@@ -32,20 +29,14 @@ class StoredAnnotations:
     own: Path | None
     found_later: Path | None
     """For a report that has none of its own, because release 0.3 or an earlier one made it."""
-    waveform: Path | None
-    """Has the very pressures of an export that `own` were found in. It is much quicker to read than the text."""
 
     @classmethod
     def of(cls, store: Store, case: Case) -> "StoredAnnotations":
         key, reports = recording_key(store.settings, case), annotated_reports(case)
         alike = [report for report in reports if report.inputs and report.inputs.recording == key]
-        own = next((each for each in alike if (store.folder.root / each.folder / ANNOTATIONS_FILE).exists()), None)
+        own = [path for report in alike if (path := store.folder.root / report.folder / ANNOTATIONS_FILE).exists()]
         later = [store.folder.root / report.folder / f"{key[:12]}-{ANNOTATIONS_FILE}" for report in reports]
-        if not own:
-            return cls(None, later[0] if later else None, None)
-        folder, names = store.folder.root / own.folder, (CONVERTED, WAVEFORM)[: 1 + own.summary.has_exact_waveform]
-        waveform = next(filter(Path.exists, map(folder.joinpath, names)), None)
-        return cls(folder / ANNOTATIONS_FILE, later[0], waveform)
+        return cls(own[0] if own else None, later[0] if later else None)
 
     def load(self) -> Annotations | None:
         path = self.own or self.found_later

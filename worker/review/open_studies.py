@@ -77,7 +77,7 @@ class OpenStudy:
             raise OtherStudy
         with self._lock:
             again = self.session.failure and time.monotonic() > self.session.settled_at + PRESENT_S
-            if again or status.inputs != self.session.inputs:
+            if again or status.inputs != self.session.inputs or self.session.has_lost_its_files:
                 self.session = Session(self.reviews, status)
             return self.session, status
 

@@ -17,9 +17,8 @@ from worker.filing.merges import follow_archive
 from worker.filing.requests import inputs_of
 from worker.peers.orders import in_words
 from worker.pipeline.request import Progress
-from worker.queues.attempts import Attempt, reported
+from worker.queues.attempts import CONVERTED, WAVEFORM, Attempt, reported
 from worker.queues.outcomes import is_outdated, keep_outcome
-from worker.queues.stored_annotations import CONVERTED, WAVEFORM
 from worker.reports.fetch_back import fetch_back
 from worker.reports.keeping import OutputFiles
 from worker.reports.numbering import numbering_of

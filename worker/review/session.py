@@ -17,7 +17,7 @@ from manometry.model.recording import Recording
 from manometry.model.results.analysis import Analysis
 from manometry.model.review import Review
 from worker.pipeline.analyse import Analyser
-from worker.pipeline.load import load_recording
+from worker.pipeline.load import is_dicom, load_recording
 from worker.pipeline.notes import Notes, analyse_with_what_fits, read_notes
 from worker.pipeline.request import Request
 from worker.pipeline.review import with_review
@@ -50,6 +50,8 @@ class _Engine:
         self.start, self._settings, self._stored = start, reviews.settings.analysis, stored
         request = replace(request, start=start or request.start)
         self._recording = load_recording(request, self._settings)
+        self.waveforms = [*filter(is_dicom, request.sources)]
+        """They are opened for each read, whereas a text export has been copied."""
         notes = read_notes(request, self._recording, self._settings)
         self._analyser = Analyser(
             self._recording, self._settings, notes, request.annotations, vouched_for=request.vouched_for
@@ -143,6 +145,11 @@ class Session:
     @property
     def ready(self) -> bool:
         return self._engine is not None
+
+    @property
+    def has_lost_its_files(self) -> bool:
+        """As by retention. A new session fetches them back."""
+        return bool(self._engine and not all(path.exists() for path in self._engine.waveforms))
 
     @property
     def shown(self) -> Result | None:

@@ -24,6 +24,7 @@ from tests.peers import Orthanc, http
 from tests.scripted_archive import ScriptedArchive
 from tests.service import (
     DURATION_S,
+    START,
     arrive,
     jobs_of,
     open_store,
@@ -283,29 +284,27 @@ def test_an_export_is_read_from_its_exact_waveform_and_also_once_only_the_archiv
     assert [each.dci for each in signed.swallows] == pytest.approx([each.dci for each in draft.swallows], abs=1)
 
 
-def test_a_signature_does_not_send_the_waveform_again_but_a_rerun_does(tmp_path):
-    with ScriptedArchive() as archive:
-        store = open_store(tmp_path, archive=archive.settings | {"query": False})
-        arrive(store, waveform(tmp_path, ANN))
-        work_off(store)
-        rerun(store, 1, "it", history("opioids: no"), Options())
-        work_off(store)
-        sign(store, "Signed")
-        assert work_off(store) == ["delivered"] * 3
-    sent = [each.Modality for each in archive.stored if each.Modality != "OT"]
-    assert sent == ["DOC", "RESP", "SR", "DOC", "RESP", "SR", "DOC", "SR"]
+def test_the_viewer_takes_neither_an_old_setting_nor_a_readers_start_from_an_exports_waveform(orthanc, tmp_path):
+    site = Site(tmp_path, {"archive": orthanc.settings}, system="laborie")
+    site.write("study.txt", export_bytes(tmp_path))
+    site.look()
+    assignment.assign(site.store, 1, ANN, "test")
+    assert last_report(site.store)[0].source.system == "laborie"
+    sign(site.store, "With a start", start=START)
+    assert last_report(site.store)[0].source.start == START
+    edit(site.store, start=None)
+    with opened(site.store) as study:
+        assert study.analysed().analysis.source.start is None
+    with opened(Site(tmp_path, {"archive": orthanc.settings}, system="diversatek").store) as study:
+        assert study.analysed().analysis.source.system == "diversatek"
 
 
-def test_a_signature_brings_the_waveform_that_the_archive_has_not_taken(tmp_path):
-    with ScriptedArchive() as archive:
-        archive.answer = lambda dataset: 0xA700 * (dataset.Modality == "RESP")
-        store = open_store(tmp_path, archive=archive.settings | {"query": False})
-        arrive(store, waveform(tmp_path, ANN))
-        work_off(store)
-        archive.answer = lambda dataset: 0
-        sign(store, "Signed")
-        work_off(store)
-    assert [each.Modality for each in archive.stored[-3:]] == ["DOC", "RESP", "SR"]
+def test_a_study_that_is_open_outlasts_retention(store):
+    with opened(store) as study:
+        before = study.analysed().pressure.tile(0, 0)
+        remove_by_retention(store)
+        assert jobs_of(store)[0].case.purged_at
+        assert study.analysed().pressure.tile(0, 0) == before
 
 
 def test_a_worker_forks_while_it_renews_its_lease(orthanc, tmp_path, monkeypatch, three_cores):
