@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deglut import options
+from deglut.stages import stages_shown
 
 if TYPE_CHECKING:
     from worker.pipeline.request import Request
@@ -25,8 +26,6 @@ def picture(
     """Find the swallows in a screenshot. With its scales they are measured; without, their vigor is estimated."""
     from dataclasses import replace
 
-    from rich.console import Console
-
     from manometry.model.screenshot_profile import PictureProfile
     from worker.pipeline import screenshot as pipeline
     from worker.settings import load_settings
@@ -34,8 +33,8 @@ def picture(
     profile = request.picture or PictureProfile()
     settings = load_settings(config)
     chosen = settings.analysis.model_copy(update={"picture_model": model} if model else {})
-    with Console(stderr=True).status("starting") as status:
-        result, outputs = pipeline.run(replace(request, picture=profile), chosen, settings.report, out, status.update)
+    with stages_shown() as show_stage:
+        result, outputs = pipeline.run(replace(request, picture=profile), chosen, settings.report, out, show_stage)
     print(*result.summary, *result.review, sep="\n")
     if not profile.scales:
         print("To measure them, give --mmhg, --seconds and --length-cm.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deglut import options
+from deglut.stages import stages_shown
 
 if TYPE_CHECKING:
     from worker.pipeline.request import Request
@@ -25,15 +26,14 @@ def report(
     config: options.Config = None,
 ) -> None:
     """Analyse a recording: report.pdf, two CSV tables, two JSON files and, for an identified patient, dicom/."""
-    from rich.console import Console
 
     from deglut.api import make_report
     from manometry.model.labels import LABEL_NAMES
     from reporting.pages.earlier import summary
 
-    with Console(stderr=True).status("starting") as status:
+    with stages_shown() as show_stage:
         analysis = make_report(
-            request, out, config=config, model=model, clustering=clustering, replaces=replaces, progress=status.update
+            request, out, config=config, model=model, clustering=clustering, replaces=replaces, progress=show_stage
         )
     diagnosis = analysis.diagnosis
     print(*analysis.conclusion, "", *analysis.summary, sep="\n")

@@ -10,6 +10,7 @@ import typer
 from deglut import options
 from deglut.commands.jobs import AsJson, actor, open_store, print_rows
 from deglut.commands.service import PANEL, ServiceConfig, print_link
+from deglut.stages import stages_shown
 
 if TYPE_CHECKING:
     from manometry.interpret.agreement.statistics import Confusion
@@ -29,7 +30,6 @@ def review(
     config: options.Config = None,
 ) -> None:
     """Read, correct and sign a recording or a screenshot in the browser, without the service."""
-    from rich.console import Console
 
     from worker.process.background import stop_on_signals
     from worker.review.folder_store import FolderReviewStore, last_port
@@ -38,8 +38,8 @@ def review(
 
     out = out or Path(f"{request.sources[0].stem}-review")
     with listen(port, last_port(out)) as listening:
-        with Console(stderr=True).status("starting") as status:
-            reviews = FolderReviewStore(request, load_settings(config), out, status.update, listening.getsockname()[1])
+        with stages_shown() as show_stage:
+            reviews = FolderReviewStore(request, load_settings(config), out, show_stage, listening.getsockname()[1])
         print(f"The draft is {out / 'report.pdf'}. Your edits are saved beside it as you work.")
         stop_on_signals()
         review_locally(reviews, listening, print_link)

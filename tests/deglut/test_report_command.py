@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 
@@ -28,6 +29,13 @@ def export(tmp_path_factory):
     path = tmp_path_factory.mktemp("export") / "study.txt"
     run("simulate", "--out", path, "--pattern", "achalasia_2", "--rate", 20, "--seed", 2)
     return path
+
+
+def test_the_command_starts_no_thread_that_keeps_it_from_forking(export, tmp_path, monkeypatch, three_cores):
+    forks, fork = [], os.fork
+    monkeypatch.setattr(os, "fork", lambda: forks.append(None) or fork())
+    run("report", export, "--patient-id", "P1", "--out", tmp_path)
+    assert len(forks) == 2
 
 
 def test_the_real_recording_from_the_command_line(real_recording, tmp_path):
