@@ -52,7 +52,7 @@ def write_outputs(
         with in_language(settings.language):
             study = Study(analysis, draw_bolus=settings.draw_bolus)
         parts = [*_report_parts(study, settings), *_data_parts(study, annotations)]
-        made = ChainMap(*in_forks(call, parts))
+        made = ChainMap(*in_forks(call, parts, least_each=2))
     files = {name: made.get(name) for name in _FILES} | ({_PRESSURES: pressure_csv} if analysis.picture else {})
     objects = {name: made[name] for name in sorted(made.keys() - _FILES, key=_sending_order)}
     return _store(out, files, objects, _sources(analysis))
@@ -81,7 +81,7 @@ def _report_parts(study: Study, settings: ReportSettings) -> list[Callable[[], F
 def _data_parts(study: Study, annotations: Annotations | None) -> list[Callable[[], Files]]:
     """The JSON and the tables are always in English."""
     return [
-        lambda: {"analysis.json": study.analysis.model_dump_json(indent=1).encode()},
+        lambda: {"analysis.json": study.analysis.as_file()},
         lambda: {ANNOTATIONS_FILE: annotations.model_dump_json(exclude_defaults=True).encode()} if annotations else {},
         lambda: {"swallows.csv": swallows_csv(study), _MEASUREMENTS: measurements_csv(study)},
     ]

@@ -6,6 +6,7 @@ from manometry.measure.definitions import egj_contractile_integral, electronic_s
 from manometry.messages import Message
 from manometry.model.annotations import Rest, Sleeve, UesOpening
 from manometry.model.base import Pressure
+from manometry.model.cells import Cells
 from manometry.model.results.measurements import Box, Resting
 from manometry.signal.coarse import average_rows, median, median_of_three
 from manometry.signal.excerpt import Excerpt
@@ -42,7 +43,7 @@ def irp(excerpt: Excerpt, sleeve: Sleeve, span_cm: tuple[float, float] | None = 
 
 def irp_in_place(excerpt: Excerpt, sleeve: Sleeve) -> float:
     """The IRP as published, with a sleeve that does not follow a lifted LES."""
-    return irp(excerpt, sleeve.model_copy(update={"lifted_les": ()}))
+    return irp(excerpt, sleeve.model_copy(update={"lifted_les": Cells()}))
 
 
 def irps_in_hernia(excerpt: Excerpt, sleeve: Sleeve) -> list[float | None]:
@@ -58,9 +59,7 @@ def irp_box(sleeve: Sleeve) -> Box:
     box = sleeve.box
     if sleeve.set_by == "person":
         return box
-    return Box.rounded(
-        box.start_s, box.end_s, min([box.top_cm, *(cm for cm, _, _ in sleeve.lifted_les)]), box.bottom_cm
-    )
+    return Box.rounded(box.start_s, box.end_s, min([box.top_cm, *sleeve.lifted_les.rows[:, 0].tolist()]), box.bottom_cm)
 
 
 def ues_residual_pressure(excerpt: Excerpt, opening: UesOpening) -> float:

@@ -18,6 +18,7 @@ from manometry.messages import Message
 from manometry.model.base import Model, Pressure, Worded, first_fault
 from manometry.model.bolus import ImpedanceMarks
 from manometry.model.catheters import Catheter
+from manometry.model.cells import Cells
 from manometry.model.context import Diary, History, ProtocolStep, Stretch, UnusedNote
 from manometry.model.corrections import Corrections, Point
 from manometry.model.errors import Refusal
@@ -34,8 +35,6 @@ from manometry.model.results.measurements import (
 from manometry.model.settings import IrpLimit
 
 ANNOTATIONS_FILE = "annotations.json"
-Cells = tuple[tuple[float, float, float], ...]
-"""An area of any shape. Each entry is the depth of a sensor, a start and an end."""
 
 
 class Annotation(Model):
@@ -174,7 +173,7 @@ class Sleeve(Annotation):
     box: Box
     gastric: Box
     """The stomach at the end of an expiration."""
-    lifted_les: Cells = ()
+    lifted_les: Cells = Cells()
     """Where a closed LES has risen above the box. The sleeve reaches up to it there."""
     hernia_cm: float | None = None
     """A depth between the LES and the crural diaphragm, when a hernia parts them."""

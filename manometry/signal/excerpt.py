@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manometry.model.annotations import Cells, Span
+from manometry.model.annotations import Span
 from manometry.model.base import TINY, Floats, Mask, Pressure
+from manometry.model.cells import Cells
 from manometry.model.recording import Recording
 from manometry.signal.coarse import average_rows
 from manometry.signal.runs import runs_by_sensor
@@ -45,12 +45,12 @@ class Excerpt:
     def cells_of(self, mask: Mask, first_row: int, first_sensor: int) -> Cells:
         """Turn a mask by (row, sensor), which starts at this row and this sensor, into an area that can be stored."""
         sensors, rows = runs_by_sensor(mask)
-        starts_s, ends_s = self.stamps_s(first_row + rows.T).tolist()
-        return tuple(zip(self.depths_cm[first_sensor:][sensors].tolist(), starts_s, ends_s, strict=True))
+        depths_cm = self.depths_cm[first_sensor:][sensors, None]
+        return Cells.of(np.concatenate([depths_cm, self.stamps_s(first_row + rows)], axis=1))
 
     def mask_of(self, cells: Cells) -> Mask:
         mask = np.zeros(self.mmhg.shape, np.bool_, order="F")
-        area = np.fromiter(chain.from_iterable(cells), np.float64, 3 * len(cells)).reshape(-1, 3).T
+        area = cells.rows.T
         starts, stops = np.rint(np.maximum(area[1:] - self.start_s, 0) * self.rate_hz).astype(int).tolist()
         sensors = self.depths_cm.searchsorted(area[0] - TINY).tolist()
         for sensor, start, stop in zip(sensors, starts, stops, strict=True):

@@ -10,6 +10,7 @@ from manometry.annotate.usual import USUAL
 from manometry.measure.sphincters import NO_PROFILE
 from manometry.messages import Message
 from manometry.model.annotations import Contraction, Deceleration, PlacedBox, Span
+from manometry.model.cells import Cells
 from manometry.model.corrections import SwallowEdit
 from manometry.model.errors import Refusal
 from manometry.model.limits import IRP_LOWEST_S, IRP_WINDOW_S
@@ -36,7 +37,7 @@ def with_edit(located: LocatedSignal, found: FoundSwallow, edit: SwallowEdit) ->
         changes |= _sleeve(excerpt, mark.onset_s, edit.irp_box)
         ends_s.append(mark.onset_s + IRP_WINDOW_S + 1)
     elif "lifted_les" in edit.kept and mark.sleeve:
-        changes["sleeve"] = mark.sleeve.model_copy(update={"lifted_les": ()})
+        changes["sleeve"] = mark.sleeve.model_copy(update={"lifted_les": Cells()})
     changes["excerpt"] = Span(start_s=mark.excerpt.start_s, end_s=max([mark.excerpt.end_s, *ends_s]))
     return FoundSwallow(mark.model_copy(update=changes), contraction and _edited(contraction, edit))
 

@@ -6,8 +6,9 @@ from manometry.annotate.located import LocatedExcerpt
 from manometry.annotate.usual import USUAL
 from manometry.annotate.zones import UNCERTAINTY
 from manometry.messages import Message
-from manometry.model.annotations import Cells, Sleeve
+from manometry.model.annotations import Sleeve
 from manometry.model.base import Indices
+from manometry.model.cells import Cells
 from manometry.model.limits import HERNIA_CM, IRP_LOWEST_S, IRP_WINDOW_S, PRESSURIZATION_MMHG
 from manometry.model.results.measurements import Box
 from manometry.signal.coarse import COARSE_HZ, quantile
@@ -50,7 +51,7 @@ def place_sleeve(
     row, stomach_cm = around.start + int((excerpt.gastric_mmhg[around] == gastric_mmhg).argmax()), zones.stomach_cm
     first_s, last_s = excerpt.stamps_s([row, row + 1]).tolist()
 
-    lifted: Cells = ()
+    lifted = Cells()
     hernia_cm = None
     if les is not None and les[rows].min() < zones.sleeve.start:
         lifted = excerpt.cells_of(les[rows, None] == np.arange(zones.sleeve.start), rows.start, 0)

@@ -9,6 +9,7 @@ from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationError
+from pydantic_core import to_json
 
 from manometry.messages import Message
 from manometry.messages.phrases import NOTHING
@@ -300,6 +301,11 @@ class Analysis(Worded):
             raise Refusal(
                 Message("analysis-file-unreadable", path=str(Path(path)), cause=first_fault(error))
             ) from error
+
+    def as_file(self) -> bytes:
+        """The swallows are written one by one, a line each. Written together, a crowded day's take 150 MB more."""
+        rest = to_json(self, indent=1, exclude={"swallows"}).removesuffix(b"\n}")
+        return b'%s,\n "swallows": [\n  %s\n ]\n}' % (rest, b",\n  ".join(map(to_json, self.swallows)))
 
     def window_at(self, anchor_s: float, *, long: bool = False) -> Window:
         return next(window for window in (self.long_windows if long else self.windows) if window.anchor_s == anchor_s)
