@@ -22,8 +22,8 @@ Result = TypeVar("Result")
 
 EPOCHS_PER_FORK, SWALLOWS_PER_FORK = 8, 80
 """Ours: finding in so many epochs, or measuring so many swallows, takes the 30 ms that a copy costs."""
-_MOST_PROCESSES = 6
-"""Ours: each adds memory, and with so many a crowded day takes 1 GiB."""
+_MOST_PROCESSES = 4
+"""Ours: each adds memory, and with six a crowded day takes over 1 GiB."""
 _MOST_BATCHES = 256
 """So that one byte names a batch, and a read from a pipe hands it to exactly one process."""
 _LENGTH_BYTES = 8

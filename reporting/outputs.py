@@ -52,7 +52,8 @@ def write_outputs(
         with in_language(settings.language):
             study = Study(analysis, draw_bolus=settings.draw_bolus)
         parts = [*_report_parts(study, settings), *_data_parts(study, annotations)]
-        made = ChainMap(*in_forks(call, parts, least_each=2))
+        # The PDF is half of the work, so a third process would only add memory.
+        made = ChainMap(*in_forks(call, parts, least_each=len(parts) // 2))
     files = {name: made.get(name) for name in _FILES} | ({_PRESSURES: pressure_csv} if analysis.picture else {})
     objects = {name: made[name] for name in sorted(made.keys() - _FILES, key=_sending_order)}
     return _store(out, files, objects, _sources(analysis))

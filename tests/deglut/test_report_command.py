@@ -35,7 +35,7 @@ def test_the_command_starts_no_thread_that_keeps_it_from_forking(export, tmp_pat
     forks, fork = [], os.fork
     monkeypatch.setattr(os, "fork", lambda: forks.append(None) or fork())
     run("report", export, "--patient-id", "P1", "--out", tmp_path)
-    assert len(forks) == 2
+    assert len(forks) == 1
 
 
 def test_the_real_recording_from_the_command_line(real_recording, tmp_path):

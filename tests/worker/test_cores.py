@@ -43,7 +43,7 @@ def test_one_core_and_three_give_the_same_report(tmp_path, monkeypatch, three_co
     alone = report(1)
     assert not forks and len(alone[0]["swallows"]) > 160
     assert report(3) == alone
-    assert len(forks) >= 4, "one or two for finding and for measuring, and two for writing"
+    assert len(forks) >= 3, "for finding, for measuring and for writing"
 
 
 @pytest.mark.parametrize("cores", [1, 3])

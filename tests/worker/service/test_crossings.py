@@ -312,7 +312,7 @@ def test_a_worker_forks_while_it_renews_its_lease(orthanc, tmp_path, monkeypatch
     monkeypatch.setattr(os, "fork", lambda: forks.append(None) or fork())
     store = open_store(tmp_path, archive=orthanc.settings)
     arrive(store, waveform(tmp_path, ANN))
-    assert work_off(store) == ["delivered"] and len(forks) == 2
+    assert work_off(store) == ["delivered"] and len(forks) == 1
 
 
 def test_a_new_detector_does_not_change_a_signed_study(store, monkeypatch):
