@@ -107,6 +107,15 @@ def test_only_a_sensor_that_is_plainly_off_is_set_to_its_neighbours(study, clean
     assert left_mmhg == pytest.approx(0 if named else off_mmhg, abs=2)
 
 
+def test_a_ues_on_one_sensor_is_no_offset_however_long_the_patient_does_not_swallow(study, clean):
+    mmhg = clean.copy()
+    mmhg[:, 3:6] = clean[:, [12]] + np.random.default_rng(0).normal(0, 1, (len(clean), 3)) + [0, 55, 0]
+    assert [(fault.sensor, fault.fault) for fault in zeroed(mmhg, study.onsets_s)[0].faults] == [(5, "offset")]
+    for onset_s in (30, 90, 150):
+        mmhg[onset_s * 20 :][:16, 4] -= 55
+    assert not zeroed(mmhg, study.onsets_s)[0].faults
+
+
 @pytest.mark.parametrize("noise_mmhg", [0, 0.7])
 def test_time_in_air_or_as_zeros_is_excluded_however_long(clean, noise_mmhg):
     air = np.random.default_rng(0).normal(0, noise_mmhg, (16 * 60 * 20, 36)).astype(np.float32)

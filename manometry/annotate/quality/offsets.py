@@ -39,6 +39,9 @@ def find_offsets(
     # Further down, a sensor that never lets go may be the LES.
     above_junction = coarse.depths_cm - coarse.depths_cm[0] <= OFFSET.upper_share * np.ptp(coarse.depths_cm)
     too_high = (lowest > higher + OFFSET.smallest_mmhg) & (middle - lowest < OFFSET.smallest_mmhg) & above_junction
+    # A narrow UES stands as high between swallows. It shows itself in the minutes in which it lets go.
+    relaxes = (middle > higher + OFFSET.smallest_mmhg) & (middle - lowest >= OFFSET.smallest_mmhg)
+    too_high &= (relaxes & (lowest < higher + OFFSET.smallest_mmhg)).mean(axis=0) < USUAL.tail_share
 
     off, offset_mmhg = lasting(too_low | too_high) & ~faulty, np.zeros_like(middle)
     faults = []
