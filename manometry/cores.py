@@ -13,10 +13,6 @@ Result = TypeVar("Result")
 FORK_SAFE = "deglut-"
 """A thread whose name begins so holds no lock that an analysis needs, so the process may fork while it runs."""
 
-# Once glibc has freed so large a block, it no longer returns each chunk's memory to the system, only to have it cleared
-# for the next one (the dynamic threshold in mallopt(3)). That saves a quarter of a second on a day, and costs nothing.
-bytes(30_000_000)
-
 
 def threads(count: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(count, FORK_SAFE + "arrays")

@@ -13,7 +13,7 @@ from manometry.model.base import Floats
 class Cells(bytes):
     """Rows of a sensor's depth, a start and an end, which is also how JSON has them.
 
-    They are packed, because a crowded day has a million, and each fork would copy so many objects.
+    They are packed, because a day has tens of thousands, and each fork would copy so many objects.
     """
 
     @classmethod

@@ -303,7 +303,7 @@ class Analysis(Worded):
             ) from error
 
     def as_file(self) -> bytes:
-        """The swallows are written one by one, a line each. Written together, a crowded day's take 150 MB more."""
+        """The swallows are written one by one, a line each. Written together, they would first all be copied."""
         rest = to_json(self, indent=1, exclude={"swallows"}).removesuffix(b"\n}")
         return b'%s,\n "swallows": [\n  %s\n ]\n}' % (rest, b",\n  ".join(map(to_json, self.swallows)))
 
