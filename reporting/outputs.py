@@ -83,7 +83,7 @@ def _data_parts(study: Study, annotations: Annotations | None) -> list[Callable[
     """The JSON and the tables are always in English."""
     return [
         lambda: {"analysis.json": study.analysis.as_file()},
-        lambda: {ANNOTATIONS_FILE: annotations.model_dump_json(exclude_defaults=True).encode()} if annotations else {},
+        lambda: {ANNOTATIONS_FILE: annotations.as_file()} if annotations else {},
         lambda: {"swallows.csv": swallows_csv(study), _MEASUREMENTS: measurements_csv(study)},
     ]
 

@@ -357,6 +357,9 @@ class Annotations(Model):
     def contraction_by_owner(self) -> dict[str, Contraction]:
         return {contraction.owner: contraction for contraction in self.contractions}
 
+    def as_file(self) -> bytes:
+        return self.model_dump_json(exclude_defaults=True).encode()
+
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         try:

@@ -17,6 +17,7 @@ COARSE_HZ = 10
 BATCH_ROWS = 18_000
 """So many rows at 10 Hz are judged at once. They fit the processor's cache, and the number changes no result."""
 _BATCH_BLOCKS = 128
+"""The same for blocks whose quantiles are taken."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +129,7 @@ def block_quantiles(count: int, blocks: Callable[[slice], Pressure], shares: tup
 def quantile(values: Pressure, share: float) -> np.float32:
     """The same for one series. It is called thousands of times, where the general route costs five times as much."""
     (ordered := values.copy()).sort()
-    count = len(ordered) if not len(ordered) or ordered[-1] == ordered[-1] else int(ordered.searchsorted(np.nan))
+    count = int(ordered.searchsorted(np.nan)) if len(ordered) and math.isnan(ordered[-1]) else len(ordered)
     found: np.float32 = ordered[round(share * (count - 1))] if count else np.float32(np.nan)
     return found
 

@@ -30,8 +30,7 @@ class Excerpt:
     depths_cm: Floats
 
     def row(self, at_s: float) -> int:
-        row = round((at_s - self.start_s) * self.rate_hz)
-        return row if 0 <= row <= len(self.mmhg) else len(self.mmhg) * (row > 0)
+        return min(max(round((at_s - self.start_s) * self.rate_hz), 0), len(self.mmhg))
 
     def rows(self, start_s: float, end_s: float) -> slice:
         return slice(self.row(start_s), self.row(end_s))

@@ -1,12 +1,8 @@
 """Stretches of consecutive true values."""
 
-from typing import TypeVar
-
 import numpy as np
 
 from manometry.model.base import Indices, Mask
-
-Edge = TypeVar("Edge", int, float)
 
 
 def runs(mask: Mask, shortest: int = 1) -> list[tuple[int, int]]:
@@ -26,7 +22,7 @@ def runs_by_sensor(mask: Mask) -> tuple[Indices, Indices]:
     return sensors, edges - sensors[:, None] * (len(mask) + 1)
 
 
-def bridged(spans: list[tuple[Edge, Edge]], longest_gap: float) -> list[tuple[Edge, Edge]]:
+def bridged(spans: list[tuple[int, int]], longest_gap: float) -> list[tuple[int, int]]:
     joined = spans[:1]
     for start, stop in spans[1:]:
         if start - joined[-1][1] > longest_gap:

@@ -124,7 +124,7 @@ class Attempt:
         self.origin = origin_of(store.settings, case)
         self.priors: PriorFinder | None = None
         self.annotations = StoredAnnotations.of(store, case)
-        self.stand_in = _stand_in(store, case)
+        self.stand_in = _stand_in(store, case) if case.kind == "export" else None
         told = [report.summary.cautions for each in (*case.former, case) for report in each.reports]
         self.cautions = next(filter(None, reversed(told)), ())
         # After a signature, every later version keeps the reader's edits, and is an amendment.

@@ -68,5 +68,5 @@ def _find(request: Request, settings: AnalysisSettings, path: Path) -> None:
 
     recording = load_recording(request, settings)
     found = Analyser(recording, settings, read_notes(request, recording, settings)).study.annotations
-    path.write_text(found.model_dump_json(exclude_defaults=True), encoding="utf-8")
+    path.write_bytes(found.as_file())
     sync(path)

@@ -110,9 +110,9 @@ def routes(site: Site, studies: OpenStudies) -> APIRouter:
 
     @router.get("/review/{number}/annotations.json")
     def annotations(login: Anybody, number: int) -> Response:
-        text = studies[number].annotations().model_dump_json(exclude_defaults=True)
+        content = studies[number].annotations().as_file()
         studies.review_store_of(number).audit(login.name, "downloaded the edits")
-        return Response(text, headers={"Content-Disposition": "attachment"}, media_type="application/json")
+        return Response(content, headers={"Content-Disposition": "attachment"}, media_type="application/json")
 
     @router.get("/review/{number}/corrections.txt")
     def corrections(number: int) -> Response:

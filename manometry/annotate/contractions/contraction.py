@@ -156,8 +156,7 @@ class FoundContraction:
         if not (front.is_simultaneous or upper.is_simultaneous) or not len(upper.times_s):
             return False
         # Pieces of other waves can line up by chance. A spasm begins all at once, and its crest follows fast.
-        shares = np.array([USUAL.tail_share, 1 - USUAL.tail_share])
-        first_s, last_s = np.interp(shares * (len(upper.times_s) - 1), range(len(upper.times_s)), sorted(upper.times_s))
+        first_s, last_s = np.quantile(upper.times_s, (USUAL.tail_share, 1 - USUAL.tail_share))
         crest = Front(upper.depths_cm, self._crest[0][self.zones.body_cm.searchsorted(upper.depths_cm)] / COARSE_HZ)
         return bool(last_s - first_s <= WAVE.pause_s / 2 and (crest.pace_s_cm or 0) < 2 / FRONT.fastest_cm_s)
 
